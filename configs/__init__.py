@@ -1,0 +1,1 @@
+"""Targets and run configs, as data."""

@@ -1,0 +1,1 @@
+"""The hardware: a folder for each cipher."""

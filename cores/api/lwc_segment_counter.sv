@@ -1,0 +1,41 @@
+// Counts off the words of one segment. From the cycle after load_i, last_o and keep_o describe
+// the current word, and step_i moves to the next. load_i wins. The length must not be zero.
+module lwc_segment_counter #(
+    parameter int W = 32
+) (
+    input  logic           clk_i,
+    input  logic           load_i,
+    input  logic [   15:0] length_i,
+    input  logic           step_i,
+    output logic           last_o,
+    output logic [W/8-1:0] keep_o
+);
+  localparam int Bytes = W / 8;
+  localparam int Shift = $clog2(Bytes);
+
+  logic [15-Shift:0] whole_q;  // whole words left, the current one included
+  logic [3:0] tail_q;  // bytes of a final partial word
+  logic [15-Shift:0] whole;
+  logic [3:0] tail;
+
+  assign whole = length_i[15:Shift];
+  assign tail  = length_i[3:0] & 4'(Bytes - 1);
+
+  // last_o is decided a word ahead, to keep the comparison off the handshake's path.
+  always_ff @(posedge clk_i) begin
+    if (load_i) begin
+      whole_q <= whole;
+      tail_q  <= tail;
+      last_o  <= whole[15-Shift:1] == '0 && (!whole[0] || tail == '0);
+    end else if (step_i) begin
+      whole_q <= whole_q - 1'b1;
+      last_o  <= whole_q[15-Shift:2] == '0 && whole_q[1:0] == (tail_q == '0 ? 2'd2 : 2'd1);
+    end
+  end
+
+  for (genvar b = 0; b < Bytes; b++) begin : gen_keep
+    // A look-up, because a comparison would become a carry chain.
+    localparam logic [15:0] UsedByTail = 16'hFFFF << (b + 1) | 16'h0001;
+    assign keep_o[Bytes-1-b] = !last_o || UsedByTail[tail_q];
+  end
+endmodule

@@ -1,0 +1,1 @@
+"""HDL in, figures out. Nothing here knows a cipher."""

@@ -1,0 +1,1 @@
+"""Test cases, their words on the wire, and the verdicts."""
