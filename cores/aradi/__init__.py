@@ -1,0 +1,1 @@
+"""The ARADI block cipher."""
