@@ -1,0 +1,1 @@
+"""The AES parts that the AES-based ciphers share."""
