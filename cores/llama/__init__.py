@@ -1,0 +1,1 @@
+"""The LLAMA authenticated encryption mode."""
