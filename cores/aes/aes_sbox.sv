@@ -71,7 +71,8 @@ module aes_sbox #(
     for (genvar position = 0; position < 6; position++) begin : gen_position
       localparam logic [15:0] Truth = quotient_table(position);
       for (genvar i = 0; i < BYTES; i++) begin : gen_byte
-        assign quotient[i][position] = Truth[norm_late[i]];
+        // An index would be read as a ROM, which pulls the register to its own output.
+        assign quotient[i][position] = |(Truth & 16'b1 << norm_late[i]);
       end
     end
 
