@@ -1,0 +1,139 @@
+// The engine's data path on two ARADI pipelines: one makes keystream, the other the tag's terms.
+// The first stalls while text is late or cannot be stored.
+//
+// With LINES, the next line's text is ready before this line's tag, so it waits in a queue, and
+// the second pipeline stalls behind a tag that cannot leave. Otherwise there is one message at a
+// time, which needs no queue, and the second pipeline never stalls.
+module llama_two_pipelines
+  import aradi_pkg::*;
+  import llama_pkg::*;
+#(
+    parameter int UNROLL = 4,
+    parameter bit LINES  = 1'b0
+) (
+    input logic        clk_i,
+    input logic        rst_i,
+    input round_keys_t round_keys_i,
+
+    output logic        advance_o,
+    input  block_t      block_i,      // a counter block, whose nonce also serves for S_0
+    input  block_t      hash_key_i,
+    input  logic        keystream_i,  // keystream is leaving ARADI
+    input  logic        encrypt_i,
+    input  term_token_t term_i,
+    output logic [63:0] half_key_o,
+
+    input  block_t text_i,
+    input  logic   text_valid_i,
+    output logic   text_ready_o,
+
+    output result_t out_o,
+    output logic    out_valid_o,
+    input  logic    out_ready_i
+);
+  localparam int Depth = Rounds / UNROLL;
+
+  typedef struct packed {
+    logic   last;
+    logic   refused;
+    block_t data;
+  } text_t;
+
+  logic room, text_room, terms_advance, tag_turn_q, tag_valid_q;
+
+  assign room = !out_valid_o || out_ready_i;
+  assign terms_advance = !LINES || !tag_valid_q || (tag_turn_q && room);
+  assign advance_o = terms_advance && (!keystream_i || (text_valid_i && text_room));
+  assign text_ready_o = terms_advance && keystream_i && text_room;
+
+  // The keystream.
+  block_t keystream;
+  text_t text, queued;
+  logic text_valid, queued_valid;
+
+  aradi_rounds #(
+      .UNROLL(UNROLL)
+  ) u_keystream (
+      .clk_i,
+      .enable_i({Depth{advance_o}}),
+      .round_keys_i,
+      .block_i (block_i ^ round_keys_i[0]),
+      .block_o (keystream)
+  );
+
+  assign half_key_o = keystream[127:64];
+  assign text = '{last: term_i.last, refused: term_i.refused, data: text_i ^ keystream};
+  assign text_valid = terms_advance && keystream_i && text_valid_i;
+
+  if (LINES) begin : gen_queue
+    stream_fifo #(
+        .WIDTH($bits(text_t)),
+        .DEPTH(2 * Depth)
+    ) u_queue (
+        .clk_i,
+        .rst_i,
+        .data_i (text),
+        .valid_i(text_valid),
+        .ready_o(text_room),
+        .data_o (queued),
+        .valid_o(queued_valid),
+        .ready_i(room && !tag_turn_q)
+    );
+  end else begin : gen_no_queue
+    assign {queued, queued_valid, text_room} = {text, text_valid, room};
+  end
+
+  // The tag.
+  term_token_t [Depth:0] terms_q;
+  term_token_t entering, leaving;
+  block_t input_q, term, tag_q;
+  logic tag_decrypt_q, tag_refused_q;
+
+  aradi_rounds #(
+      .UNROLL(UNROLL)
+  ) u_terms (
+      .clk_i,
+      .enable_i({Depth{terms_advance}}),
+      .round_keys_i,
+      .block_i (input_q),
+      .block_o (term)
+  );
+
+  always_comb begin
+    entering = term_i;
+    entering.valid = term_i.valid && advance_o;
+  end
+  assign leaving = terms_q[Depth];
+
+  always_ff @(posedge clk_i) begin
+    if (tag_turn_q && room) tag_valid_q <= 1'b0;
+
+    if (terms_advance) begin
+      input_q <= (keystream_i ? text_i : {block_i[127:32], 32'b0}) ^ round_keys_i[0] ^
+          hash_key_i ^ (encrypt_i ? keystream : '0);
+      terms_q <= {terms_q[Depth-1:0], entering};
+      if (leaving.valid) begin
+        tag_q <= (leaving.first ? '0 : tag_q) ^ term;
+        tag_valid_q <= leaving.last;
+        tag_decrypt_q <= leaving.decrypt;
+        tag_refused_q <= leaving.refused;
+      end
+    end
+
+    if (room) begin
+      out_o <= '{
+          is_tag: tag_turn_q,
+          decrypt: tag_decrypt_q,
+          refused: tag_turn_q ? tag_refused_q : queued.refused,
+          data: tag_turn_q ? tag_q : queued.data
+      };
+      out_valid_o <= tag_turn_q ? tag_valid_q : queued_valid;
+      tag_turn_q <= tag_turn_q ? !tag_valid_q : queued_valid && queued.last;
+    end
+
+    if (rst_i) begin
+      terms_q <= '0;
+      {tag_turn_q, tag_valid_q, out_valid_o} <= '0;
+    end
+  end
+endmodule
