@@ -26,37 +26,36 @@ module aes_key_step #(
       .data_o(substituted)
   );
 
-  // The first sums are made beside the S-boxes, which leaves one 4-input XOR behind them.
-  word_t first;
-  schedule_t partial, next;
-
-  assign first = w0 ^ {schedule_i.rcon, 24'h0};
+  // The cuts are where aes_round has its own, so the XORs below run beside MixColumns.
+  schedule_t beside_sbox, late;
+  word_t substituted_late, sum;
 
   aes_stage #(
       .WIDTH($bits(schedule_t)),
       .PIPELINED(PIPELINED)
-  ) u_partial (
+  ) u_beside_sbox (
       .clk_i,
       .enable_i,
-      .data_i({first, first ^ w1, w2, w3, xtime(schedule_i.rcon)}),
-      .data_o(partial)
+      .data_i({w0 ^ {schedule_i.rcon, 24'h0}, w1, w2, w3, xtime(schedule_i.rcon)}),
+      .data_o(beside_sbox)
   );
-
-  assign next.rcon = partial.rcon;
-  assign next.key = {4{substituted}} ^ {
-    partial.key[3],
-    partial.key[2],
-    partial.key[2] ^ partial.key[1],
-    partial.key[2] ^ partial.key[1] ^ partial.key[0]
-  };
 
   aes_stage #(
-      .WIDTH($bits(schedule_t)),
+      .WIDTH($bits(schedule_t) + $bits(word_t)),
       .PIPELINED(PIPELINED)
-  ) u_next (
+  ) u_behind_sbox (
       .clk_i,
       .enable_i,
-      .data_i(next),
-      .data_o(schedule_o)
+      .data_i({beside_sbox, substituted}),
+      .data_o({late, substituted_late})
   );
+
+  always_comb begin
+    schedule_o.rcon = late.rcon;
+    sum = '0;
+    for (int column = 3; column >= 0; column--) begin
+      sum ^= late.key[column];
+      schedule_o.key[column] = sum ^ substituted_late;
+    end
+  end
 endmodule

@@ -1,4 +1,4 @@
-// The AES S-box on each of BYTES bytes, as a table (which suits 6-input LUTs) or as tower-field
+// The AES S-box on each of BYTES bytes, as a table (which suits Xilinx LUTs) or as tower-field
 // logic (4-input LUTs). With PIPELINED, data_o answers the data_i of the last enabled clock edge.
 //
 // The hierarchy is kept so that synthesis does not merge the outer XORs with their neighbours'.
