@@ -1,0 +1,164 @@
+"""A result: the figures of one design on one target, and all that is needed to get them again."""
+
+from statistics import median
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+Kind = Literal["aead", "block", "stream", "hash"]
+Interface = Literal["lwc", "caesar", "full-block"]
+Operation = Literal["encrypt", "decrypt", "hash"]
+Content = Literal["message", "ad", "both"]
+Status = Literal["ok", "failed", "does not fit"]
+Level = Literal["netlist", "pre-map", "rtl"]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+class DesignFacts(Record):
+    design: str
+    algorithm: str
+    cipher: str
+    kind: Kind
+    interface: Interface
+    width: int
+    author: str
+    description: str
+    key_bits: int
+    nonce_bits: int
+    tag_bits: int
+    max_message_bytes: int | None
+    security: str
+    security_source: str
+    survives_nonce_reuse: bool | None
+    reuses_key: bool
+    limits: tuple[str, ...]
+    restricted: bool
+    """It falls short of the API's compliance criteria."""
+    needs: tuple[str, ...]
+
+
+class Verification(Record):
+    level: Level
+    known_answers: int
+    skipped: int
+    cases: dict[str, int]
+    """How many cases of each kind passed."""
+
+
+class Timing(Record):
+    """Cycles for `size` bytes of message, of AD, or of each."""
+
+    operation: Operation
+    content: Content
+    size: int
+    new_key: bool
+    cycles: int
+    latency: int
+    first_output: int | None
+    tail: int
+    """From the edge that takes the last input block to the tag or verdict."""
+    interval: float | None
+    """Between operations back to back."""
+
+    @property
+    def bits(self) -> int:
+        return 8 * self.size * (2 if self.content == "both" else 1)
+
+
+class LongRate(Record):
+    operation: Operation
+    content: Content
+    new_key: bool
+    bits_per_cycle: float
+    sizes: tuple[int, ...]
+    """The two sizes between which it was taken, or the one at which operations overlapped."""
+
+
+class ModuleArea(Record):
+    module: str
+    area: int | float
+    ffs: int
+
+
+class Area(Record):
+    value: int | float
+    unit: str
+    second_value: int | float | None
+    second_unit: str | None
+    luts: int | None
+    ffs: int
+    brams: int | float
+    dsps: int
+    by_kind: dict[str, int | float]
+    by_module: tuple[ModuleArea, ...]
+
+
+class Route(Record):
+    seed: int
+    fmax_mhz: float | None
+    """None if the router ran out of time."""
+
+
+class PathHop(Record):
+    net: str
+    logic_ns: float
+    routing_ns: float
+
+
+class CriticalPath(Record):
+    seed: int
+    start: str
+    end: str
+    hops: tuple[PathHop, ...]
+
+
+class Provenance(Record):
+    commit: str | None
+    modified: bool
+    """The sources differed from that commit."""
+    version: str
+    core: str
+    parameters: dict[str, int]
+    tools: dict[str, str]
+    synthesis: tuple[str, ...]
+    routing: tuple[str, ...]
+    seeds: tuple[int, ...]
+    sources_digest: str
+    logic_digest: str
+    options_digest: str
+    effort: str
+    """Equal for results that had the same target, options, tools and search budget."""
+
+
+class Result(Record):
+    facts: DesignFacts
+    target: str
+    device: str
+    created: str
+    status: Status
+    provenance: Provenance
+    reason: str | None = None
+    """Why there are no figures."""
+    verification: Verification | None = None
+    timings: tuple[Timing, ...] = ()
+    rates: tuple[LongRate, ...] = ()
+    area: Area | None = None
+    routes: tuple[Route, ...] = ()
+    critical_path: CriticalPath | None = None
+    logs: dict[str, str] = {}
+    """A file name in the workspace's logs folder, for each step."""
+
+    @property
+    def design(self) -> str:
+        return self.facts.design
+
+    @property
+    def clocks(self) -> list[float]:
+        return [route.fmax_mhz for route in self.routes if route.fmax_mhz is not None]
+
+    @property
+    def fmax_mhz(self) -> float | None:
+        return round(median(self.clocks), 3) if self.clocks else None

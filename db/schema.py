@@ -1,0 +1,73 @@
+"""The database's tables, as the migrations that build them. The version is PRAGMA user_version."""
+
+import sqlite3
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+
+from cipherbench.db.errors import StoreError
+
+APPLICATION_ID = int.from_bytes(b"CiBe")
+
+Migration = Sequence[str]
+
+# Never edit a migration that has been released: add one.
+MIGRATIONS: tuple[Migration, ...] = (
+    (
+        """CREATE TABLE results (
+            id INTEGER PRIMARY KEY,
+            design TEXT NOT NULL,
+            target TEXT NOT NULL,
+            effort TEXT NOT NULL,
+            status TEXT NOT NULL,
+            created TEXT NOT NULL,
+            commit_id TEXT,
+            fingerprint TEXT NOT NULL,
+            area REAL,
+            fmax_mhz REAL,
+            record TEXT NOT NULL
+        )""",
+        "CREATE INDEX results_by_design ON results (design, target, effort, created, id)",
+        "CREATE INDEX results_by_fingerprint ON results (fingerprint)",
+        """CREATE TRIGGER results_are_not_changed BEFORE UPDATE ON results
+            BEGIN SELECT RAISE(ABORT, 'results are only ever added'); END""",
+        """CREATE TRIGGER results_are_not_deleted BEFORE DELETE ON results
+            BEGIN SELECT RAISE(ABORT, 'results are only ever added'); END""",
+    ),
+)
+
+
+def version_of(connection: sqlite3.Connection, path: Path, latest: int) -> int:
+    """Refuses a file that is not ours, or is from a later cipherbench."""
+    version, owner, tables = connection.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_master) "
+        "FROM pragma_user_version, pragma_application_id"
+    ).fetchone()
+    if owner != APPLICATION_ID and (tables or version):
+        raise StoreError(f"{path} is not a cipherbench database. Choose another --workspace")
+    if version > latest:
+        raise StoreError(
+            f"{path} has schema version {version}, and this cipherbench reads up to {latest}. "
+            "Upgrade cipherbench"
+        )
+    return int(version)
+
+
+def migrate(
+    connection: sqlite3.Connection, path: Path, migrations: Sequence[Migration] = MIGRATIONS
+) -> None:
+    """Brings the database up to date in one transaction, after copying an older one aside."""
+    version = version_of(connection, path, len(migrations))
+    if version == len(migrations):
+        return
+    if version:
+        with closing(sqlite3.connect(f"{path}.v{version}.backup")) as backup:
+            connection.backup(backup)
+    with connection:
+        connection.execute("BEGIN IMMEDIATE")
+        # Another run may have got there first.
+        for migration in migrations[version_of(connection, path, len(migrations)) :]:
+            for statement in migration:
+                connection.execute(statement)
+        connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        connection.execute(f"PRAGMA user_version = {len(migrations)}")

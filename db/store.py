@@ -1,0 +1,105 @@
+"""The SQLite database of results. Results are only ever added, each in one transaction."""
+
+import hashlib
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from cipherbench.db.errors import StoreError
+from cipherbench.db.records import Result
+from cipherbench.db.schema import MIGRATIONS, migrate, version_of
+
+_BUSY_SECONDS = 30
+
+
+def fingerprint(result: Result) -> str:
+    """Equal for two results that differ only in when, and at which commit, they were made."""
+    content = result.model_dump(
+        mode="json",
+        exclude={"created": True, "logs": True, "provenance": {"commit", "modified", "version"}},
+        exclude_defaults=True,
+    )
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:32]
+
+
+class Store:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def prepare(self) -> None:
+        """Creates or migrates the database, so that a fault shows before any work is done."""
+        with self._connect("rwc") as connection:
+            migrate(connection, self.path)
+
+    def add(self, result: Result) -> bool:
+        """Stores the result, unless it only repeats the design's latest one on that target."""
+        with self._connect("rwc") as connection:
+            migrate(connection, self.path)
+            with connection:
+                connection.execute("BEGIN IMMEDIATE")
+                latest = connection.execute(
+                    "SELECT fingerprint FROM results WHERE design = ? AND target = ? "
+                    "ORDER BY created DESC, id DESC LIMIT 1",
+                    (result.design, result.target),
+                ).fetchone()
+                if latest == (fingerprint(result),):
+                    return False
+                _insert(connection, result)
+                return True
+
+    def current(self) -> list[Result]:
+        """The latest result for each design, target and effort, oldest first."""
+        return self._select(
+            "WHERE id IN (SELECT id FROM (SELECT id, row_number() OVER (PARTITION BY design, "
+            "target, effort ORDER BY created DESC, id DESC) AS age FROM results) WHERE age = 1)"
+        )
+
+    def history(self) -> list[Result]:
+        """Every result, oldest first."""
+        return self._select("")
+
+    def _select(self, condition: str) -> list[Result]:
+        if not self.path.exists():
+            return []
+        with self._connect("ro") as connection:
+            version = version_of(connection, self.path, len(MIGRATIONS))
+            if version == 0:
+                return []
+            if version < len(MIGRATIONS):
+                self.prepare()
+            rows = connection.execute(
+                f"SELECT record FROM results {condition} ORDER BY created, id"
+            )
+            return [Result.model_validate_json(record) for (record,) in rows]
+
+    @contextmanager
+    def _connect(self, mode: str) -> Iterator[sqlite3.Connection]:
+        address = f"{self.path.absolute().as_uri()}?mode={mode}"
+        try:
+            with closing(
+                sqlite3.connect(address, uri=True, timeout=_BUSY_SECONDS, isolation_level=None)
+            ) as connection:
+                yield connection
+        except sqlite3.Error as error:
+            raise StoreError(f"{self.path}: {error}") from None
+
+
+def _insert(connection: sqlite3.Connection, result: Result) -> None:
+    connection.execute(
+        "INSERT INTO results (design, target, effort, status, created, commit_id, fingerprint, "
+        "area, fmax_mhz, record) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            result.design,
+            result.target,
+            result.provenance.effort,
+            result.status,
+            result.created,
+            result.provenance.commit,
+            fingerprint(result),
+            result.area.value if result.area else None,
+            result.fmax_mhz,
+            result.model_dump_json(),
+        ),
+    )

@@ -1,0 +1,148 @@
+"""Asks FuseSoC for a core's files and parameters.
+
+Only its dependency resolver is used: no generator, hook or download runs.
+"""
+
+import json
+import logging
+import os
+import re
+import tempfile
+from collections.abc import Sequence
+from functools import cached_property
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from cipherbench.flows.digest import digest
+from cipherbench.flows.errors import SourceError
+from cipherbench.flows.sources import SourceFile, Sources
+
+_IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+
+
+class CoreLibrary:
+    """The .core files under some folders. FuseSoC is slow to load, so its answers are kept."""
+
+    def __init__(self, roots: Sequence[Path], cache: Path) -> None:
+        self.roots = roots
+        self._cache = cache
+
+    def sources(self, core: str) -> Sources:
+        edam = self._edam(core)
+        for name in [edam["toplevel"], *edam["parameters"]]:
+            if not _IDENTIFIER.fullmatch(name):
+                raise SourceError(f"{edam['file']}: {name!r} is not a Verilog name")
+        files = tuple(_source_file(entry, edam["file"]) for entry in edam["files"])
+        if len({file.name for file in files}) < len(files):
+            raise SourceError(f"{edam['file']}: two files have the same name, or nearly")
+        return Sources(
+            top=edam["toplevel"],
+            files=files,
+            parameters=_values(edam, "vlogparam"),
+            defines=_values(edam, "vlogdefine"),
+        )
+
+    @cached_property
+    def _core_files(self) -> dict[str, bytes]:
+        paths = sorted(path for root in self.roots for path in root.rglob("*.core"))
+        return {str(path): path.read_bytes() for path in paths}
+
+    @cached_property
+    def _state(self) -> str:
+        return digest(self._core_files, metadata.version("fusesoc"), Path(__file__).read_bytes())
+
+    def _edam(self, core: str) -> Any:
+        kept = self._cache / f"{digest(core, self._state)}.json"
+        try:
+            return json.loads(kept.read_bytes())
+        except (OSError, ValueError):
+            edam = self._resolve(core)
+        with tempfile.NamedTemporaryFile("w", dir=self._cache, delete=False) as file:
+            json.dump(edam, file)
+        Path(file.name).replace(kept)
+        return edam
+
+    @cached_property
+    def _manager(self) -> tuple[Any, list[str]]:
+        """FuseSoC's core manager, and what is wrong with the files that it could not read."""
+        from fusesoc.config import Config
+        from fusesoc.coremanager import CoreManager
+        from fusesoc.librarymanager import Library, LibraryManager
+
+        logging.getLogger("fusesoc").setLevel(logging.CRITICAL)
+        self._cache.mkdir(parents=True, exist_ok=True)
+        # A config of our own keeps the user's FuseSoC libraries out of the results.
+        settings = self._cache / "fusesoc.conf"
+        settings.write_text("[main]\ncache_root = .\nlibrary_root = .\n")
+        manager = CoreManager(Config(str(settings)), library_manager=LibraryManager())
+        for root in self.roots:
+            manager.add_library(Library(str(root), str(root)), [])
+        read = {str(core.core_file) for core in manager.get_cores().values()}
+        reasons = {str(path): " ".join(why.split()) for path, why in manager.parse_errors}
+        fallback = "it must be UTF-8 with no byte-order mark, start 'CAPI=2:' and name a new core"
+        unread = [path for path in self._core_files if path not in read]
+        return manager, [f"{path}: {reasons.get(path, fallback)}" for path in unread]
+
+    def _resolve(self, name: str) -> dict[str, Any]:
+        from fusesoc.coremanager import DependencyError
+        from fusesoc.edalizer import Edalizer
+        from fusesoc.vlnv import Vlnv
+
+        manager, unread = self._manager
+        where = name
+        try:
+            core = manager.get_core(Vlnv(name))
+            where = str(core.core_file)
+            flags = {"target": "default"}
+            edalizer = Edalizer(core.name, flags, os.sep, manager)
+            edalizer.create_edam()
+        except DependencyError as error:
+            missing = f"{where}: FuseSoC finds no core {error.value}"
+            raise SourceError("\n".join([missing, *unread])) from None
+        except (RuntimeError, SyntaxError, ValueError, KeyError) as error:
+            raise SourceError(f"{where}: {error}") from None
+        edam = edalizer.edam
+        folders = {key: Path(os.sep, c["core_file"]).parent for key, c in edam["cores"].items()}
+        return {
+            "file": where,
+            "toplevel": edam["toplevel"],
+            "parameters": edam.get("parameters", {}),
+            "files": [
+                entry | {"folder": str(folders[entry["core"]])} for entry in edam.get("files", [])
+            ],
+        }
+
+
+def _source_file(entry: dict[str, Any], core_file: str) -> SourceFile:
+    path = Path(os.sep, entry["name"])
+    if not entry.get("file_type", "").startswith(("verilogSource", "systemVerilogSource")):
+        raise SourceError(f"{core_file}: {path.name} is not marked as Verilog or SystemVerilog")
+    try:
+        content = path.read_bytes().removeprefix(_BYTE_ORDER_MARK)
+    except OSError as error:
+        raise SourceError(f"{core_file}: cannot read {path}: {error.strerror}") from None
+    is_include = bool(entry.get("is_include_file"))
+    # Plain names need no quoting in any tool's script. An include keeps the name it is known by.
+    *folders, name = Path(os.path.relpath(path, entry["folder"])).parts
+    library, core = entry["core"].split(":")[1:3]
+    parts = [_plain(f"{library}_{core}"), *map(_plain, folders)]
+    return SourceFile(
+        "/".join(["src", *parts, name if is_include else _plain(name)]), content, is_include, path
+    )
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[^A-Za-z0-9_.-]|\.(?=\.)", "_", name)
+
+
+def _values(edam: dict[str, Any], kind: str) -> dict[str, int]:
+    values = {}
+    for name, parameter in edam["parameters"].items():
+        if parameter["paramtype"] != kind:
+            continue
+        if not isinstance(parameter.get("default"), int):
+            raise SourceError(f"{edam['file']}: parameter {name} needs an int or bool default")
+        values[name] = int(parameter["default"])
+    return values

@@ -1,0 +1,97 @@
+"""A flat mapped netlist in Yosys's JSON form, and the views of it that other steps need."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Any
+
+from cipherbench.flows.families import FlipFlop, Lut
+
+Json = dict[str, Any]
+OUTSIDE = "outside."
+"""Starts the name of each register that stands outside a port."""
+
+
+@dataclass(frozen=True)
+class Netlist:
+    top: str
+    ports: Json
+    cells: Json
+    nets: Json
+    instances: Mapping[str, str]
+    """The module of each instance that was flattened."""
+    library: Mapping[str, Json]
+    """The attributes of each cell type."""
+
+    @classmethod
+    def read(cls, text: bytes, top: str) -> "Netlist":
+        modules = json.loads(text)["modules"]
+        module = modules.pop(top)
+        scopes = {name: c for name, c in module["cells"].items() if c["type"] == "$scopeinfo"}
+        return cls(
+            top=top,
+            ports=module["ports"],
+            cells={name: cell for name, cell in module["cells"].items() if name not in scopes},
+            nets=module["netnames"],
+            # slang names a module after its instance, behind a dollar sign.
+            instances={name: c["attributes"]["module"].split("$")[0] for name, c in scopes.items()},
+            library={name: other["attributes"] for name, other in modules.items()},
+        )
+
+    def to_json(self) -> bytes:
+        """Leaves out source positions, so that editing a comment repeats no later step."""
+        module = {
+            "attributes": {"top": 1},
+            "ports": self.ports,
+            "cells": {name: cell | {"attributes": {}} for name, cell in self.cells.items()},
+            "netnames": {name: net | {"attributes": {}} for name, net in self.nets.items()},
+        }
+        return json.dumps({"modules": {self.top: module}}, separators=(",", ":")).encode()
+
+    def with_generic_luts(self, luts: Mapping[str, Lut]) -> "Netlist":
+        """Yosys would otherwise elaborate a LUT's model once for every table, which is slow."""
+        cells = {
+            name: _generic_lut(cell, luts[cell["type"]]) if cell["type"] in luts else cell
+            for name, cell in self.cells.items()
+        }
+        return replace(self, cells=cells)
+
+    def with_outside_registers(self, flip_flop: FlipFlop, clock: str) -> "Netlist":
+        """Ends each port in a register, since nextpnr's clock ignores paths from and to pins.
+
+        An input's register feeds itself, so the clock is the only pin left, and the placer is free
+        to put the registers where it likes.
+        """
+        clock_bits = self.ports[clock]["bits"]
+        used = [
+            bit for cell in self.cells.values() for b in cell["connections"].values() for bit in b
+        ]
+        used += [bit for net in self.nets.values() for bit in net["bits"]]
+        fresh = count(max(bit for bit in used if isinstance(bit, int)) + 1)
+        cells = dict(self.cells)
+        for name, port in self.ports.items():
+            for index, bit in enumerate(port["bits"]):
+                if name == clock or not isinstance(bit, int):
+                    continue
+                inputs = {flip_flop.clock: clock_bits, flip_flop.d: [bit]}
+                inputs |= {pin: [value] for pin, value in flip_flop.ties.items()}
+                q = bit if port["direction"] == "input" else next(fresh)
+                cells[f"{OUTSIDE}{name}[{index}]"] = {
+                    "type": flip_flop.type,
+                    "parameters": dict(flip_flop.parameters),
+                    "port_directions": dict.fromkeys(inputs, "input") | {flip_flop.q: "output"},
+                    "connections": inputs | {flip_flop.q: [q]},
+                }
+        return replace(self, ports={clock: self.ports[clock]}, cells=cells)
+
+
+def _generic_lut(cell: Json, lut: Lut) -> Json:
+    table = cell["parameters"][lut.table]
+    value = int(table, 16 if table.startswith("0x") else 2)
+    pins = cell["connections"]
+    return {
+        "type": "$lut",
+        "parameters": {"WIDTH": len(lut.inputs), "LUT": f"{value:0{1 << len(lut.inputs)}b}"},
+        "connections": {"A": [pins[pin][0] for pin in lut.inputs], "Y": pins[lut.output]},
+    }

@@ -1,0 +1,81 @@
+"""Measures many designs on many targets. One design's failure never stops the others."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from cipherbench.db.records import Result
+from cipherbench.flows.errors import SourceError
+from cipherbench.harness.build import Build, gather, now
+from cipherbench.harness.catalogue import Catalogue
+from cipherbench.harness.config import Config
+from cipherbench.harness.errors import InputError
+from cipherbench.harness.request import Request
+from cipherbench.harness.runner import Runner
+
+_RESULT = "result.json"
+
+
+@dataclass
+class Outcome:
+    results: list[Result] = field(default_factory=list)
+    bad_input: bool = False
+
+    @property
+    def exit_status(self) -> int:
+        return 2 if self.bad_input else int(any(r.status != "ok" for r in self.results))
+
+
+def requests_of(config: Config, catalogue: Catalogue) -> list[Request]:
+    targets = config.chosen_targets()
+    return [
+        Request(design, name, target, config.seeds)
+        for design in catalogue.select(config.designs)
+        for name, target in targets.items()
+    ]
+
+
+def run_campaign(
+    requests: Sequence[Request], runner: Runner, keep: Callable[[Result], object]
+) -> Outcome:
+    """Hands each result to `keep` as soon as it is whole."""
+    for request in requests:
+        request.target.tool_versions()  # a missing tool should show before any work
+    outcome = Outcome()
+
+    async def measure(request: Request, admission: asyncio.Semaphore) -> None:
+        try:
+            async with admission:
+                result = await _result(request, runner)
+        except (InputError, SourceError) as error:
+            runner.progress.say(f"error: {request}: {error}")
+            outcome.bad_input = True
+        else:
+            keep(result)
+            outcome.results.append(result)
+
+    async def measure_all() -> None:
+        # Enough designs under way to keep every core busy, and few enough to fit in memory.
+        admission = asyncio.Semaphore(runner.jobs + 2)
+        await gather([measure(request, admission) for request in requests])
+
+    asyncio.run(measure_all())
+    return outcome
+
+
+async def _result(request: Request, runner: Runner) -> Result:
+    key = request.digest()
+    if kept := runner.cache.get(key, [_RESULT]):
+        fresh = {"created": now(), "provenance": request.provenance()}
+        return Result.model_validate_json(kept[_RESULT]).model_copy(update=fresh)
+    build = Build(request, runner)
+    result = await build.result()
+    if result.status != "ok":
+        log = f"\n  log: {build.failed_log}" if build.failed_log else ""
+        runner.progress.say(f"FAILED {request}: {result.reason}{log}")
+    elif len(result.clocks) == len(result.routes):
+        runner.cache.put(key, {_RESULT: result.model_dump_json().encode()})
+    else:
+        cut_off = len(result.routes) - len(result.clocks)
+        runner.progress.say(f"warning: {request}: {cut_off} seeds ran out of time")
+    return result

@@ -1,0 +1,84 @@
+"""The commands `list` and `verify`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cipherbench.harness.cli.options import (
+    JobsOption,
+    JsonOption,
+    WorkspaceOption,
+    finish,
+    open_catalogue,
+    open_workspace,
+)
+from cipherbench.harness.errors import InputError
+
+
+def list_designs(as_json: JsonOption = False, workspace: WorkspaceOption = None) -> None:
+    """List the designs."""
+    from cipherbench.harness.cli.tables import print_table
+
+    catalogue = open_catalogue()
+    rows = [
+        {
+            "design": name,
+            "algorithm": design.algorithm.name,
+            "cipher": design.algorithm.table.cipher,
+            "kind": design.algorithm.table.kind,
+            "interface": design.table.interface,
+            "width": design.table.width,
+            "description": design.table.description,
+        }
+        for name, design in sorted(catalogue.designs.items())
+    ]
+    if as_json:
+        print(json.dumps(rows, indent=2))
+    elif rows:
+        print_table(list(rows[0]), [list(row.values()) for row in rows], right={"width"})
+    raise finish(0, catalogue)
+
+
+def verify(
+    designs: Annotated[list[str], typer.Argument(metavar="DESIGN...", help="Names or globs.")],
+    kat: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Verify only these known answers.")
+    ] = None,
+    target: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Verify the netlist for this target.")
+    ] = None,
+    case: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The case for --wave. Default: the first that fails."),
+    ] = None,
+    wave: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a case's waveform, as VCD.")
+    ] = None,
+    as_json: JsonOption = False,
+    jobs: JobsOption = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Verify the RTL: known answers, random cases, forgeries and stalls."""
+    from cipherbench.harness.config import Config
+    from cipherbench.harness.progress import Progress
+    from cipherbench.harness.runner import Runner
+    from cipherbench.harness.verify import Replay, verify_designs
+
+    catalogue = open_catalogue()
+    chosen = catalogue.select(designs)
+    if case and not wave:
+        raise InputError("--case chooses what --wave FILE shows: give both")
+    if wave and len(chosen) > 1:
+        raise InputError("--wave shows one design at a time")
+    runner = Runner(open_workspace(workspace), Progress(), jobs, Config().time_limit)
+    verdicts = verify_designs(chosen, runner, kat, target, Replay(case, wave) if wave else None)
+    if as_json:
+        print(json.dumps([verdict.to_json() for verdict in verdicts], indent=2))
+    for verdict in verdicts:
+        if verdict.error or (as_json and verdict.exit_status):
+            runner.progress.say(str(verdict))
+        elif not as_json:
+            print(verdict)
+    raise finish(max(verdict.exit_status for verdict in verdicts), catalogue)

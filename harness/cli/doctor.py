@@ -1,0 +1,64 @@
+"""The command `doctor`."""
+
+import os
+import shlex
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import typer
+
+from cipherbench.db.errors import StoreError
+from cipherbench.flows.errors import MissingToolError, SourceError
+from cipherbench.harness.cli.options import WorkspaceOption, open_workspace
+from cipherbench.harness.errors import InputError
+
+
+def doctor(workspace: WorkspaceOption = None) -> None:
+    """Check the tools, the designs and the workspace, and say how to mend what is wrong."""
+    from importlib import metadata
+
+    from cipherbench.flows.tools import cxx_compiler, user_cache
+    from cipherbench.harness.catalogue import Catalogue
+    from cipherbench.harness.cli.tables import print_table
+    from cipherbench.harness.config import packaged_targets, read_config
+
+    place = open_workspace(workspace)
+
+    def designs() -> str:
+        catalogue = Catalogue.from_environment()
+        if catalogue.problems:
+            raise InputError("; ".join(catalogue.problems))
+        for design in catalogue.designs.values():
+            design.sources()
+        return f"{len(catalogue.designs)} found"
+
+    def tools(name: str) -> Callable[[], str]:
+        versions = packaged_targets()[name].tool_versions
+        return lambda: ", ".join(f"{tool} {version}" for tool, version in versions().items())
+
+    checks: dict[str, Callable[[], str]] = {
+        "Python": lambda: sys.version.split()[0],
+        "C++ compiler": lambda: shlex.join(cxx_compiler()),
+        "FuseSoC": lambda: metadata.version("fusesoc"),
+        "designs": designs,
+        "workspace": lambda: f"{_writable(place.root)}, {len(place.store.current())} results",
+        "user cache": lambda: _writable(user_cache()),
+    }
+    optional = {f"target {name}" for name in {*packaged_targets()} - {*read_config(None).targets}}
+    checks |= {f"target {name}": tools(name) for name in packaged_targets()}
+    rows = []
+    for name, check in checks.items():
+        try:
+            rows.append((name, "ok", check()))
+        except (InputError, MissingToolError, SourceError, StoreError) as error:
+            rows.append((name, "optional" if name in optional else "PROBLEM", str(error)))
+    print_table(["check", "state", "detail"], rows)
+    raise typer.Exit(2 if any(state == "PROBLEM" for _, state, _ in rows) else 0)
+
+
+def _writable(folder: Path) -> str:
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise InputError(f"{nearest} is not a folder that can be written to")
+    return str(folder)

@@ -1,0 +1,57 @@
+"""The entry point. Commands import their work when they run, so that --help stays quick."""
+
+import os
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from cipherbench.db.errors import StoreError
+from cipherbench.flows.errors import MissingToolError, SourceError
+from cipherbench.harness.cli import browse, designs, doctor, measure
+from cipherbench.harness.cli.options import CHOSEN_WORKSPACE, WorkspaceOption
+from cipherbench.harness.errors import InputError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command("list")(designs.list_designs)
+for command in (designs.verify, measure.run, browse.rank, browse.show, browse.serve, doctor.doctor):
+    app.command()(command)
+app.command(hidden=True)(measure.reference)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib import metadata
+
+        print(f"cipherbench {metadata.version('cipherbench')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    workspace: WorkspaceOption = None,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Compare ciphers in hardware: verify, synthesise, place and route, rank."""
+    CHOSEN_WORKSPACE.set(workspace)
+
+
+def main() -> None:
+    # Ending as on Ctrl-C stops the tools too.
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    # pandas would start a thread for every core, for tables of a few rows.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(prog_name="cipherbench")
+    except (InputError, MissingToolError, SourceError, StoreError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)

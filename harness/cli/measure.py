@@ -1,0 +1,96 @@
+"""The commands that build designs: `run`, and `reference` for maintainers."""
+
+import shlex
+import shutil
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cipherbench.harness.cli.options import (
+    JobsOption,
+    WorkspaceOption,
+    finish,
+    open_catalogue,
+    open_workspace,
+)
+
+DesignsOption = Annotated[
+    list[str] | None,
+    typer.Option("--design", metavar="GLOB", help="Replaces the config's designs. Repeatable."),
+]
+TargetsOption = Annotated[
+    list[str] | None,
+    typer.Option("--target", metavar="NAME", help="Replaces the config's targets. Repeatable."),
+]
+
+
+def run(
+    config: Annotated[
+        Path | None, typer.Argument(metavar="[CONFIG]", help="Default: the packaged quick.toml.")
+    ] = None,
+    designs: DesignsOption = None,
+    targets: TargetsOption = None,
+    seeds: Annotated[
+        int | None, typer.Option(min=1, max=100, metavar="N", help="Placer seeds.")
+    ] = None,
+    jobs: JobsOption = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Verify, time, synthesise, place and route, store, and print the ranking."""
+    from cipherbench.harness.campaign import requests_of, run_campaign
+    from cipherbench.harness.cli.tables import print_run
+    from cipherbench.harness.config import read_config
+    from cipherbench.harness.progress import Progress
+    from cipherbench.harness.runner import Runner
+
+    settings = read_config(config).replacing(designs=designs, targets=targets, seeds=seeds)
+    catalogue, place = open_catalogue(), open_workspace(workspace)
+    requests = requests_of(settings, catalogue)
+    runner = Runner(place, Progress(), jobs, settings.time_limit)
+    place.store.prepare()
+    outcome = run_campaign(requests, runner, place.store.add)
+    print_run(outcome.results)
+    if any(result.status == "ok" for result in outcome.results):
+        runner.progress.say(f"\nTo browse the results: {_serve_command(place.root)}")
+    raise finish(outcome.exit_status, catalogue)
+
+
+def _serve_command(workspace: Path) -> str:
+    program, found = Path(sys.argv[0]), shutil.which("cipherbench")
+    on_path = found is not None and program.exists() and program.samefile(found)
+    if program.is_relative_to(Path.cwd()):
+        program = Path("./") / program.relative_to(Path.cwd())
+    words = ["cipherbench" if on_path else str(program), "serve"]
+    if workspace != open_workspace(None).root or workspace != Path(".cipherbench"):
+        words += ["--workspace", str(workspace)]
+    return shlex.join(words)
+
+
+def reference(
+    check: Annotated[bool, typer.Option("--check", help="List them; exit 1 if any.")] = False,
+    designs: DesignsOption = None,
+    targets: TargetsOption = None,
+    jobs: JobsOption = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Renew the reference results that are stale or missing."""
+    from cipherbench.harness.campaign import requests_of
+    from cipherbench.harness.catalogue import Catalogue
+    from cipherbench.harness.config import PACKAGED, read_config
+    from cipherbench.harness.progress import Progress
+    from cipherbench.harness.reference import outdated, renew
+    from cipherbench.harness.runner import Runner
+
+    settings = read_config(PACKAGED / "reference.toml").replacing(designs=designs, targets=targets)
+    catalogue = Catalogue()
+    due = outdated(requests_of(settings, catalogue), catalogue)
+    for request, reason in due:
+        print(f"{request}: {reason}", flush=True)
+    if not due:
+        print("No reference result is stale.")
+    if check or not due:
+        raise finish(int(bool(due)), catalogue)
+    runner = Runner(open_workspace(workspace), Progress(), jobs, settings.time_limit)
+    raise finish(renew([request for request, _ in due], runner).exit_status, catalogue)

@@ -1,0 +1,63 @@
+"""Options that several commands share, and what they open."""
+
+import os
+import sys
+from contextvars import ContextVar
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from cipherbench.db.records import Result
+    from cipherbench.harness.catalogue import Catalogue
+    from cipherbench.harness.workspace import Workspace
+
+CHOSEN_WORKSPACE: ContextVar[Path | None] = ContextVar("workspace", default=None)
+"""From a --workspace that comes before the command's name."""
+
+WorkspaceOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--workspace",
+        metavar="DIR",
+        help="Holds the results, cache and logs. Default: $CIPHERBENCH_WORKSPACE, or .cipherbench.",
+    ),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+JobsOption = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Steps to run at once. Default: all cores.")
+]
+ReferenceOption = Annotated[
+    bool, typer.Option("--reference", help="Read the results that ship with the package.")
+]
+WithReferenceOption = Annotated[
+    bool, typer.Option("--with-reference", help="Put your results among those that ship.")
+]
+
+
+def open_workspace(option: Path | None) -> "Workspace":
+    from cipherbench.harness.workspace import Workspace
+
+    default = os.environ.get("CIPHERBENCH_WORKSPACE") or ".cipherbench"
+    return Workspace(option or CHOSEN_WORKSPACE.get() or Path(default))
+
+
+def open_catalogue() -> "Catalogue":
+    from cipherbench.harness.catalogue import Catalogue
+
+    catalogue = Catalogue.from_environment()
+    for problem in catalogue.problems:
+        print(f"error: {problem}", file=sys.stderr)
+    return catalogue
+
+
+def finish(status: int, catalogue: "Catalogue") -> typer.Exit:
+    return typer.Exit(2 if catalogue.problems else status)
+
+
+def stored_results(workspace: "Workspace", reference: bool, with_reference: bool) -> "list[Result]":
+    from cipherbench.db.reference import read_reference
+
+    shipped = read_reference() if reference or with_reference else []
+    return shipped if reference and not with_reference else shipped + workspace.store.current()

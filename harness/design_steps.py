@@ -1,0 +1,38 @@
+"""Runs the steps of one design, and remembers their logs."""
+
+from cipherbench.flows import simulator, yosys
+from cipherbench.flows.errors import FlowError
+from cipherbench.flows.sources import Sources
+from cipherbench.flows.step import Step
+from cipherbench.harness.runner import Outputs, Runner, log_name
+from cipherbench.harness.verification.suite import Report, Suite
+
+
+class DesignSteps:
+    def __init__(self, runner: Runner, title: str, sources: Sources) -> None:
+        self._runner = runner
+        self._title = title
+        self.sources = sources
+        self.logs: dict[str, str] = {}
+
+    async def run(self, step: Step, label: str) -> Outputs:
+        self.logs[label] = log_name(step)
+        try:
+            return await self._runner.run(step, f"{self._title}: {label}")
+        except FlowError as error:
+            error.args = (f"{label}: {self.sources.in_users_terms(str(error))}",)
+            error.log = self._runner.workspace.logs / log_name(step)
+            raise
+
+    async def rtl_gates(self) -> bytes:
+        return (await self.run(yosys.rtl_gates_step(self.sources), "elaborate"))[yosys.GATES]
+
+    async def verify(self, suite: Suite, gates: bytes, label: str) -> Report:
+        outputs = await self.run(simulator.simulation_step(gates, suite.script), label)
+        del self.logs[label]  # the simulator logs only its errors
+        return suite.judge(outputs[simulator.TRANSFERS])
+
+    async def waveform(self, suite: Suite, gates: bytes, case: str) -> bytes:
+        """The whole suite runs again, so that the case meets the same random stalls and junk."""
+        step = simulator.simulation_step(gates, suite.script, suite.job_of(case))
+        return (await self.run(step, f"trace {case}"))[simulator.WAVEFORM]

@@ -1,0 +1,40 @@
+"""Shows what is running, on standard error: live on a terminal, and as plain lines elsewhere."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich import progress
+from rich.console import Console
+
+
+class Progress:
+    def __init__(self) -> None:
+        self._console = Console(stderr=True, highlight=False, markup=False, emoji=False)
+        self._live = progress.Progress(
+            progress.SpinnerColumn(),
+            progress.TextColumn("{task.description}", markup=False),
+            progress.TimeElapsedColumn(),
+            console=self._console,
+            transient=True,
+            refresh_per_second=4,
+        )
+
+    def say(self, message: str) -> None:
+        self._console.print(message, soft_wrap=True)
+
+    @contextmanager
+    def running(self, label: str) -> Iterator[None]:
+        started = time.monotonic()
+        task = self._live.add_task(label)
+        if self._console.is_terminal:
+            self._live.start()
+        else:
+            self.say(f"{label} ...")
+        try:
+            yield
+        finally:
+            self._live.remove_task(task)
+            if self._console.is_terminal and not self._live.tasks:
+                self._live.stop()
+        self.say(f"{label}: {time.monotonic() - started:.1f} s")

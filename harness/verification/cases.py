@@ -1,0 +1,171 @@
+"""The cases that a design must pass: known answers, random traffic, forgeries, refusals, stalls."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from cipherbench.flows.simulator import Stall
+from cipherbench.harness.verification.kat import KnownAnswer
+from cipherbench.harness.verification.operations import Case, Operation, Operations
+
+_RANDOM_CASES = 32
+_OPERATIONS_IN_A_CASE = 6
+# Frequent and short; rare and long enough to fill a pipeline; nearly always.
+_STALLS = (Stall(50, 3), Stall(8, 80), Stall(90, 12))
+# Enough for a block counter to carry out of its low byte.
+_LONG_BLOCKS = 260
+_LONG_BYTES = 8192
+
+
+def accepts(make: Operations, record: KnownAnswer) -> bool:
+    limits = make.design.limits
+    return (
+        len(record.key) * 8 == make.algorithm.key_bits
+        and len(record.nonce) * 8 == make.algorithm.nonce_bits
+        and limits.accepts(len(record.ad), len(record.message))
+        and (any(record.nonce) or not limits.nonzero_nonce)
+    )
+
+
+def known_answer_case(make: Operations, record: KnownAnswer) -> Case:
+    forward = make.from_record(record)
+    backward = [forward.reversed().reusing_key()] if make.decrypts else []
+    return Case(f"record-at-line-{record.line}", "known answer", (forward, *backward))
+
+
+def generated_cases(make: Operations, streams: Sequence[str]) -> Iterator[Case]:
+    limits = make.design.limits
+    longest = limits.nearest(min(_LONG_BLOCKS * limits.block_bytes, _LONG_BYTES) + 1)
+    long = make.fresh(0, longest)
+    yield Case("long", "random", (long,))
+    if make.decrypts:
+        yield Case("long-decrypt", "random", (long.reversed(),))
+    yield from _edge_cases(make)
+    for number in range(_RANDOM_CASES):
+        yield Case(f"random-{number}", "random", _traffic(make))
+    if make.algorithm.kind == "aead" and make.decrypts:
+        yield from _forgeries(make)
+    if make.algorithm.kind == "aead":
+        yield from _refusals(make)
+    for stalled in [*([name] for name in streams), streams]:
+        label = stalled[0] if len(stalled) == 1 else "all"
+        for number, stall in enumerate(_STALLS * 2):
+            stalls = dict.fromkeys(stalled, stall)
+            yield Case(f"stall-{label}-{number}", "stall", _traffic(make, True), stalls)
+
+
+def _edge_cases(make: Operations) -> Iterator[Case]:
+    """Every length of a final block, and each way for items to be empty."""
+    limits, block = make.design.limits, make.algorithm.block_bytes
+    sizes = [(0, 0), (block, 0), (2 * block + 1, 0), (0, block)]
+    sizes += [
+        (tail + block * (tail % 3), tail + block * (tail % 2)) for tail in range(1, block + 1)
+    ]
+    sizes = [(ad if limits.ad else 0, limits.nearest(message)) for ad, message in sizes]
+    for ad, message in dict.fromkeys(sizes):
+        forward = replace(make.fresh(ad, message), filler=0xA5)
+        backward = [forward.reversed()] if make.decrypts else []
+        yield Case(f"lengths-{ad}-{message}", "random", (forward, *backward))
+
+
+def _size(make: Operations) -> int:
+    random, block = make.random, make.algorithm.block_bytes
+    blocks = random.choice([0, 0, 1, 1, 2, 3, 4, 5, random.randint(6, 24)])
+    return blocks * block + random.choice([0, random.randrange(block)])
+
+
+def _traffic(make: Operations, with_failures: bool = False) -> tuple[Operation, ...]:
+    """Operations back to back, in both directions, with keys that change now and then."""
+    random, limits = make.random, make.design.limits
+    operations: list[Operation] = []
+    for _ in range(_OPERATIONS_IN_A_CASE):
+        previous = operations[-1] if operations and random.random() < 0.65 else None
+        fixed = previous and limits.one_length_per_key
+        operation = make.fresh(
+            _size(make) if limits.ad else 0,
+            len(previous.data) if previous and fixed else limits.nearest(_size(make)),
+            previous.key if previous else None,
+        )
+        cut = random.choice([None, None, 1, 1, 2, 3])
+        segment = cut * limits.block_bytes if cut else None
+        operation = replace(
+            operation,
+            data_segment=segment,
+            ad_segment=None if limits.one_ad_segment else segment,
+            filler=random.randrange(256),
+        )
+        if make.decrypts and random.random() < 0.5:
+            operation = operation.reversed()
+            if with_failures and operation.tag and random.random() < 0.3:
+                operation = _altered(make, operation, "tag", random.randrange(len(operation.tag)))
+        operations.append(operation)
+    return tuple(operations)
+
+
+def _altered(make: Operations, operation: Operation, item: str, index: int) -> Operation:
+    value = bytearray(getattr(operation, item))
+    value[index] ^= 1 << make.random.randrange(8)
+    return replace(operation, outcome="forged", **{item: bytes(value)})  # type: ignore[arg-type]
+
+
+def _forgeries(make: Operations) -> Iterator[Case]:
+    limits = make.design.limits
+    size = limits.nearest(limits.block_bytes + 3)
+    genuine = make.fresh(size if limits.ad else 0, size).reversed()
+    places = [("tag", index) for index in range(len(genuine.tag))]
+    for item in ("data", "ad", "nonce"):
+        length = len(getattr(genuine, item))
+        places += [(item, index) for index in sorted({0, length // 2, length - 1}) if length]
+    for item, index in places:
+        name = f"forged-{'ciphertext' if item == 'data' else item}-byte-{index}"
+        yield Case(name, "forgery", (_altered(make, genuine, item, index), genuine.reusing_key()))
+    if limits.accepts(0, 0):
+        empty = make.fresh(0, 0).reversed()
+        forged = _altered(make, empty, "tag", 0)
+        yield Case("forged-tag-of-nothing", "forgery", (forged, empty.reusing_key()))
+
+
+def _refusals(make: Operations) -> Iterator[Case]:
+    """An operation beyond each limit, before and after good ones under the same key."""
+    limits, block = make.design.limits, make.algorithm.block_bytes
+    size = limits.nearest(3 * block)
+    good = make.fresh(0, size)
+
+    def sized(message_bytes: int) -> Operation:
+        # Where the model allows it the tag is genuine, so that only the limit can cause FAILURE.
+        genuine = make.fresh(0, limits.nearest(message_bytes), good.key)
+        data = (genuine.data + make.random.randbytes(message_bytes))[:message_bytes]
+        return replace(genuine, data=data, result=(genuine.result + data)[:message_bytes])
+
+    beyond: dict[str, Operation] = {}
+    if limits.nonzero_nonce:
+        beyond["zero-nonce"] = replace(good, nonce=bytes(len(good.nonce)))
+    # A full-block interface has no way to say any of the others.
+    if make.design.table.interface != "full-block":
+        if not limits.ad:
+            beyond["ad"] = replace(good, ad=make.random.randbytes(block + 1))
+        elif limits.one_ad_segment:
+            beyond["ad-segments"] = replace(
+                make.fresh(5 * block, size, good.key), ad_segment=2 * block
+            )
+        if limits.whole_blocks:
+            beyond |= {"short-block": sized(size - 1), "extra-byte": sized(size + 1)}
+        if limits.min_blocks:
+            beyond |= {"empty": sized(0), "too-short": sized(limits.min_bytes - block)}
+        if limits.max_bytes and limits.max_bytes <= _LONG_BYTES:
+            beyond["too-long"] = sized(limits.max_bytes + block)
+        if limits.one_length_per_key:
+            others = {"longer": size + block, "shorter": size - block}
+            beyond |= {name: sized(n) for name, n in others.items() if limits.accepts(0, n)}
+
+    for name, operation in beyond.items():
+        for cut in (None, block):
+            forward = replace(operation, outcome="refused", new_key=False, data_segment=cut)
+            after = good.reusing_key()
+            sequence = [good, forward, after]
+            if make.decrypts:
+                sequence += [forward.reversed(), after.reversed()]
+            if name not in ("longer", "shorter"):
+                sequence += [replace(forward, new_key=True), after]
+            stalls = {"do": _STALLS[0], "out": _STALLS[0]} if cut else {}
+            label = f"refuse-{name}{'-stalled' if cut else ''}"
+            yield Case(label, "refusal", tuple(sequence), stalls)

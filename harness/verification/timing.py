@@ -1,0 +1,139 @@
+"""Counts cycles in simulation, by the rules of docs/method.md."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from cipherbench.db.records import Content, LongRate, Timing
+from cipherbench.db.records import Operation as Mode
+from cipherbench.flows.simulator import Trace, Transfer
+from cipherbench.harness.design import Design
+from cipherbench.harness.verification.operations import Case, Operation, Operations
+from cipherbench.harness.verification.protocol import Placed
+
+SIZES = (16, 64, 1536)
+_LONG_RATE_SIZES = (512, 1536)
+# Overlapping operations: enough to fill any pipeline, then a count that most periods divide.
+_WARM_UP, _STEADY = 32, 48
+
+
+class Observed(NamedTuple):
+    """What happened in one case."""
+
+    placed: Sequence[Placed]
+    outputs: Sequence[Sequence[Transfer]]
+    trace: Trace
+
+
+@dataclass(frozen=True)
+class Probe:
+    """The two cases that time one operation at one size."""
+
+    mode: Mode
+    content: Content
+    size: int
+    alone: Case
+    """The operation with a new key, and then by itself under that key."""
+    series: Case
+    """The operation again and again."""
+    warm_up: int
+
+
+def _long_rate_sizes(design: Design) -> tuple[int, ...]:
+    limits = design.limits
+    if design.table.interface == "full-block":
+        return (limits.min_bytes,)
+    return tuple(size - size % limits.block_bytes for size in _LONG_RATE_SIZES)
+
+
+def probes(make: Operations) -> Iterator[Probe]:
+    design = make.design
+    for size in sorted({*SIZES, *_long_rate_sizes(design)}):
+        contents: Mapping[Content, tuple[int, int]] = {
+            "message": (0, size),
+            "ad": (size, 0),
+            "both": (size, size),
+        }
+        for content, sizes in contents.items():
+            if design.limits.accepts(*sizes):
+                forward = make.fresh(*sizes)
+                for operation in [forward, forward.reversed()] if make.decrypts else [forward]:
+                    yield _probe(design, operation, content, size)
+
+
+def _probe(design: Design, first: Operation, content: Content, size: int) -> Probe:
+    name, again = f"time-{first.mode}-{content}-{size}", first.reusing_key()
+    overlaps = _long_rate_sizes(design) == (size,)
+    warm_up, counted = (_WARM_UP, _STEADY) if overlaps else (1, 1)
+    alone = (first, replace(again, alone=True))
+    series = (first, *[again] * (warm_up + counted))
+    return Probe(
+        first.mode,
+        content,
+        size,
+        Case(name, "timing", alone),
+        Case(f"{name}-series", "timing", series),
+        warm_up,
+    )
+
+
+def read_timings(
+    design: Design, timed: Sequence[Probe], observed: Mapping[str, Observed]
+) -> list[Timing]:
+    timings = []
+    for probe in timed:
+        ends = [words[-1].moved for words in observed[probe.series.name].outputs]
+        interval = (ends[-1] - ends[probe.warm_up]) / (len(ends) - 1 - probe.warm_up)
+        alone = observed[probe.alone.name]
+        if probe.mode != "hash":
+            timings.append(_timing(probe, alone, 0, None if design.table.reuses_key else interval))
+        if probe.mode == "hash" or design.table.reuses_key:
+            timings.append(_timing(probe, alone, 1, interval))
+    return timings
+
+
+def _timing(probe: Probe, observed: Observed, index: int, interval: float | None) -> Timing:
+    (exchange, starts), words = observed.placed[index], observed.outputs[index]
+    transfers = observed.trace.transfers
+    start = min(transfers[name][starts[name]].shown for name in exchange.inputs)
+    shown = [
+        (wanted.role, word.shown) for wanted, word in zip(exchange.outputs, words, strict=True)
+    ]
+    data = [cycle for role, cycle in shown if role == "data"]
+    answered = max([cycle for role, cycle in shown if role in ("tag", "digest")] or [shown[-1][1]])
+    stream, offset = exchange.last_block
+    return Timing(
+        operation=probe.mode,
+        content=probe.content,
+        size=probe.size,
+        new_key=index == 0,
+        cycles=words[-1].moved - start + 1,
+        latency=answered - start,
+        first_output=data[0] - start if data else None,
+        tail=answered - transfers[stream][starts[stream] + offset].moved,
+        interval=interval,
+    )
+
+
+def long_rates(design: Design, timings: Sequence[Timing]) -> list[LongRate]:
+    sizes = _long_rate_sizes(design)
+    by_case = {(t.operation, t.content, t.new_key, t.size): t for t in timings}
+    rates = []
+    for (operation, content, new_key, size), longer in by_case.items():
+        shorter = by_case.get((operation, content, new_key, sizes[0]))
+        if size != sizes[-1] or shorter is None:
+            continue
+        bits, cycles = longer.bits - shorter.bits, float(longer.cycles - shorter.cycles)
+        if shorter is longer:
+            bits, cycles = longer.bits, longer.interval or 0
+        if cycles > 0:
+            rates.append(
+                LongRate(
+                    operation=operation,
+                    content=content,
+                    new_key=new_key,
+                    bits_per_cycle=bits / cycles,
+                    sizes=sizes,
+                )
+            )
+    return rates

@@ -1,0 +1,41 @@
+import os
+from functools import cache
+
+import pytest
+
+from cipherbench.harness.catalogue import Catalogue
+from cipherbench.harness.verify import verify_designs
+from cipherbench.harness.workspace import Workspace
+from support import TOY_CORES, new_runner
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_user_settings():
+    for name in ("CIPHERBENCH_CORES", "CIPHERBENCH_WORKSPACE"):
+        os.environ.pop(name, None)
+
+
+@pytest.fixture(scope="session")
+def shared_workspace(tmp_path_factory, worker_id):
+    """Its cache serves every test of the run, in all worker processes."""
+    base = tmp_path_factory.getbasetemp()
+    return Workspace((base if worker_id == "master" else base.parent) / "shared-workspace")
+
+
+@pytest.fixture(scope="session")
+def catalogue():
+    return Catalogue([TOY_CORES])
+
+
+@pytest.fixture(scope="session")
+def verified(catalogue, shared_workspace):
+    """verified(name): the report on a design's RTL, which must pass."""
+
+    @cache
+    def report(name, seed=0):
+        runner = new_runner(shared_workspace)
+        (verdict,) = verify_designs(catalogue.select([name]), runner, seed=seed)
+        assert verdict.exit_status == 0, str(verdict)
+        return verdict.report
+
+    return report
