@@ -1,6 +1,8 @@
 """AES-GCM: the model against outside answers, and the README's cycle formula."""
 
 import random
+import re
+from pathlib import Path
 
 import pytest
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
@@ -27,3 +29,16 @@ def test_model_agrees_with_openssl(seed: int) -> None:
         forged = bytearray(ciphertext)
         forged[rng.randrange(len(forged))] ^= 1 << rng.randrange(8)
         assert model.decrypt(key, nonce, ad, bytes(forged)) is None
+
+
+def test_cycles_follow_the_readme(verified) -> None:
+    readme = Path(model.__file__).with_name("README.md").read_text()
+    formulas = dict(re.findall(r"^\| (.+) \| `(.+)` \|$", readme, re.MULTILINE))
+    timings = verified("aes128-gcm-iter").timings
+    assert timings
+    for timing in timings:
+        a = 0 if timing.content == "message" else timing.size // 16
+        m = 0 if timing.content == "ad" else timing.size // 16
+        expected = eval(formulas["m > 0" if m else "m = 0"], {"a": a, "m": m})
+        expected += timing.new_key * int(formulas["more for a new key"])
+        assert timing.cycles == expected, timing

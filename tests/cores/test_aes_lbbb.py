@@ -1,5 +1,8 @@
 """AES-LBBB: the model against the worked examples, and the README's cycle formula."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from cipherbench.cores.aes_lbbb import model
@@ -32,3 +35,21 @@ def test_worked_examples(ad: bytes, plaintext: bytes, expected: str) -> None:
     assert model.decrypt(KEY, NONCE, ad, ciphertext) == plaintext
     assert model.decrypt(KEY, NONCE, ad + b"\0", ciphertext) is None
     assert model.decrypt(KEY, NONCE, ad, ciphertext[:15]) is None
+
+
+def test_cycles_follow_the_readme(verified) -> None:
+    readme = Path(model.__file__).with_name("README.md").read_text()
+    formulas = dict(re.findall(r"^\| (.+) \| `(.+)` \|$", readme, re.MULTILINE))
+
+    def pieces_and_etas(length: int, piece_bytes: int) -> tuple[int, int]:
+        whole, rest = divmod(length, piece_bytes)
+        return (whole + 1, 1) if rest else (whole, 2 if whole else 0)
+
+    timings = verified("aes-lbbb-round").timings
+    assert timings
+    for timing in timings:
+        a, ad_etas = pieces_and_etas(0 if timing.content == "message" else timing.size, 32)
+        m, message_etas = pieces_and_etas(0 if timing.content == "ad" else timing.size, 16)
+        expected = eval(formulas["loaded key"], {"a": a, "m": m, "e": ad_etas + message_etas})
+        expected += timing.new_key * int(formulas["more for a new key"])
+        assert timing.cycles == expected, timing
