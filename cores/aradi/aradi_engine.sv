@@ -6,10 +6,11 @@
 // time. in_valid_i may fall without a transfer.
 //
 // in_ready_o depends on out_ready_i, which also drives several hundred enables. in_data_i and
-// key_i go straight to registers; out_data_o is three LUTs after them.
+// key_i go straight to registers; out_data_o is three LUTs after them. While out_valid_o is low
+// it shows round states and round keys, which must not leave the trusted logic.
 //
 // There are no multiplexers: each value has a register for each place it can come from, and
-// synchronous resets keep all but one at zero (see aradi_loop_state and aradi_key_mix).
+// synchronous resets keep all but one at zero (see aradi_loop_state and aradi_loop_key).
 module aradi_engine
   import aradi_pkg::*;
 (
@@ -40,37 +41,26 @@ module aradi_engine
     if (rst_i) {phase_q, busy_q, last_q, out_valid_o} <= '0;
   end
 
-  // The key state before round 0, before the later even rounds, and before the odd rounds. The
-  // last has its halves exchanged, so that the round key is always in the low half.
-  key_t first_q, even_q, odd_q, mixed;
-  word_t [3:0] low;
-  block_t input_q, substituted;
+  block_t input_q, key, substituted;
 
-  aradi_xor #(.TERMS(3)) u_low (.terms_i({first_q[3:0], even_q[3:0], odd_q[3:0]}), .sum_o(low));
-  aradi_key_mix #(.SOURCES(1), .PAIRS(2)) u_mix_low (.sources_i(low), .mixed_o(mixed[3:0]));
-  aradi_key_mix #(.SOURCES(3), .PAIRS(2)) u_mix_high (
-      .sources_i({first_q[7:4], even_q[7:4], odd_q[7:4]}),
-      .mixed_o  (mixed[7:4])
+  // Block and key are loaded whether or not they are offered: with no start, nothing keeps them.
+  always_ff @(posedge clk_i) input_q <= in_ready_o ? in_data_i : '0;
+
+  aradi_loop_key u_key (
+      .clk_i,
+      .load_i     (in_ready_o),
+      .key_i,
+      .phase_i    (phase_q),
+      .round_i    (round_q),
+      .hold_i     (hold),
+      .round_key_o(key)
   );
-
-  function automatic key_t exchange(key_t k);
-    return {k[3:0], k[7:4]};
-  endfunction
-
-  always_ff @(posedge clk_i) begin
-    // Loaded whether or not a block is offered: without a start, nothing stores the result.
-    input_q <= in_ready_o ? in_data_i : '0;
-    first_q <= in_ready_o ? key_i : '0;
-    odd_q   <= phase_q[0] || phase_q[2] ? exchange(key_step(0, round_q, mixed)) : '0;
-    if (!hold) even_q <= phase_q[1] || phase_q[3] ? key_step(1, round_q, exchange(mixed)) : '0;
-  end
-
   aradi_loop_state #(.TERMS(2)) u_state (
       .clk_i,
       .phase_i(phase_q),
       .hold_i (hold),
       .block_i(substituted),
-      .terms_i({input_q, round_key(0, key_t'(low))}),
+      .terms_i({input_q, key}),
       .sum_o  (out_data_o)
   );
   aradi_sbox_layer u_sbox (.block_i(out_data_o), .block_o(substituted));

@@ -1,7 +1,7 @@
 // The XOR of TERMS vectors.
 //
-// The module keeps its hierarchy, so each bit maps to the smallest tree of LUTs for that many
-// inputs, and the sum is shared by its readers instead of being copied into each.
+// The module keeps its hierarchy, so each bit maps to its own small tree of LUTs, and the sum
+// is shared by its readers instead of being copied into each.
 (* keep_hierarchy *)
 module aradi_xor #(
     parameter int TERMS = 2,
@@ -10,8 +10,10 @@ module aradi_xor #(
     input  logic [TERMS-1:0][WIDTH-1:0] terms_i,
     output logic [WIDTH-1:0]            sum_o
 );
-  always_comb begin
-    sum_o = '0;
-    for (int i = 0; i < TERMS; i++) sum_o ^= terms_i[i];
+  // A reduction gives synthesis a balanced tree. A chain of XORs maps to more LUTs.
+  for (genvar b = 0; b < WIDTH; b++) begin : g_bit
+    logic [TERMS-1:0] column;
+    always_comb for (int i = 0; i < TERMS; i++) column[i] = terms_i[i][b];
+    assign sum_o[b] = ^column;
   end
 endmodule
