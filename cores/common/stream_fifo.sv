@@ -1,6 +1,9 @@
 // A first-in, first-out queue in LUT RAM, for a valid/ready stream. A word can leave one cycle
 // after it enters, and a word a cycle can pass. Neither side's handshake depends on the other's
 // in the same cycle. Reset empties it.
+//
+// A sender with words in flight can watch half_empty_o instead of ready_o. It comes from a
+// register, and says that the queue held fewer than DEPTH / 2 words in the cycle before.
 module stream_fifo #(
     parameter int WIDTH = 8,
     parameter int DEPTH = 8   // a power of two
@@ -11,6 +14,7 @@ module stream_fifo #(
     input  logic [WIDTH-1:0] data_i,
     input  logic             valid_i,
     output logic             ready_o,
+    output logic             half_empty_o,
 
     output logic [WIDTH-1:0] data_o,
     output logic             valid_o,
@@ -24,7 +28,9 @@ module stream_fifo #(
 
   logic [WIDTH-1:0] words_q[DEPTH];
   logic [AddressBits:0] write_q, read_q;  // the top bit counts laps, to tell full from empty
+  logic [AddressBits:0] count;
 
+  assign count   = write_q - read_q;
   assign valid_o = write_q != read_q;
   assign ready_o = (write_q ^ read_q) != {1'b1, AddressBits'(0)};
   assign data_o  = words_q[read_q[AddressBits-1:0]];
@@ -34,6 +40,7 @@ module stream_fifo #(
     if (ready_o) words_q[write_q[AddressBits-1:0]] <= data_i;
     if (valid_i && ready_o) write_q <= write_q + 1'b1;
     if (valid_o && ready_i) read_q <= read_q + 1'b1;
+    half_empty_o <= count >> (AddressBits - 1) == '0;
     if (rst_i) {write_q, read_q} <= '0;
   end
 endmodule

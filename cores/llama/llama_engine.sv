@@ -53,6 +53,8 @@ module llama_engine
     $error("The number of blocks must be from 2 to 4095");
   end
 
+  // See llama_two_pipelines. A stage of four rounds is long enough to do without.
+  localparam bit Lag = PIPELINES == 2 && !LINES && UNROLL < 4;
   // Messages between their command and their tag. The pipelines hold fewer than 16 lines.
   localparam int OpenBits = LINES ? 4 : 1;
 
@@ -107,6 +109,7 @@ module llama_engine
       .nonce_i      (cmd_nonce_i),
       .decrypt_i    (cmd_decrypt_i),
       .refuse_i     (cmd_refuse_i),
+      .sample_i     (cmd_ready_o),
       .start_i      (starts),
       .ready_o      (sequencer_ready),
       .block_o      (block),
@@ -119,7 +122,8 @@ module llama_engine
 
   llama_hash_keys #(
       .MAX_L     (MAX_L),
-      .BANK_DEPTH(BANK_DEPTH)
+      .BANK_DEPTH(BANK_DEPTH),
+      .LAG       (Lag)
   ) u_hash_keys (
       .clk_i,
       .index_i(hash_index),
@@ -147,7 +151,8 @@ module llama_engine
   end else begin : gen_two
     llama_two_pipelines #(
         .UNROLL(UNROLL),
-        .LINES (LINES)
+        .LINES (LINES),
+        .LAG   (Lag)
     ) u_path (
         .round_keys_i(round_keys),
         .advance_o   (advance),

@@ -1,12 +1,13 @@
 // The hash keys H_0 to H_MAX_L in LUT RAM, written half a key at a time. One index serves
 // writing and reading. A key appears two steps after its index, or zero if blank_i was high at
-// the second step.
+// the second step. With LAG, index_i, write_i and step_i come one cycle early.
 //
 // Each bank has its own output register, which the flip-flops' reset clears unless the bank is
 // addressed. The banks then meet in an OR, at half the LUTs of a multiplexer.
 module llama_hash_keys #(
     parameter int MAX_L      = 96,
-    parameter int BANK_DEPTH = 16,  // the depth of the device's LUT RAM
+    parameter int BANK_DEPTH = 16,    // the depth of the device's LUT RAM
+    parameter bit LAG        = 1'b0,
 
     localparam int IndexBits = $clog2(MAX_L + 1)
 ) (
@@ -30,23 +31,33 @@ module llama_hash_keys #(
     localparam int Rows = b < Banks - 1 ? BANK_DEPTH : MAX_L % BANK_DEPTH + 1;
     localparam int RowBits = Rows > 1 ? $clog2(Rows) : 1;
 
-    logic addressed;
+    logic addressed, step, clear;
+    logic [1:0] write;
     logic [RowBits-1:0] row;
 
     assign addressed = 32'(index_i) / BANK_DEPTH == b;
-    assign row = Rows > 1 ? index_i[RowBits-1:0] : '0;
+
+    llama_lag #(.LAG(LAG), .WIDTH(RowBits + 4)) u_lag (
+        .clk_i,
+        .early_i({index_i[RowBits-1:0], write_i & {2{addressed}}, step_i, step_i && !addressed}),
+        .late_o ({row, write, step, clear})
+    );
 
     for (genvar h = 0; h < 2; h++) begin : gen_half
       logic [63:0] rows_q[2**$clog2(Rows)];
 
       always_ff @(posedge clk_i) begin
-        if (write_i[h] && addressed) rows_q[row] <= half_i;
-        if (step_i) read_q[b][h] <= addressed ? rows_q[row] : '0;
+        if (write[h]) rows_q[Rows > 1 ? row : '0] <= half_i;
+        if (step) read_q[b][h] <= rows_q[Rows > 1 ? row : '0];
+        if (clear) read_q[b][h] <= '0;
       end
     end
   end
 
   logic [127:0] key;
+  logic key_step;
+
+  llama_lag #(.LAG(LAG)) u_step (.clk_i, .early_i(step_i), .late_o(key_step));
 
   always_comb begin
     key = '0;
@@ -54,6 +65,6 @@ module llama_hash_keys #(
   end
 
   always_ff @(posedge clk_i) begin
-    if (step_i) key_o <= blank_i ? '0 : key;
+    if (key_step) key_o <= blank_i ? '0 : key;
   end
 endmodule

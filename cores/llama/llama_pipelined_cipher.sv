@@ -14,23 +14,19 @@ module llama_pipelined_cipher #(
 
     cipher_if.cipher api
 );
-  // A stage of four rounds leaves time for the API's handshakes to reach the pipeline's enables.
-  // Shorter stages need a buffer on each side.
-  localparam bit Buffered = UNROLL < 4;
-
-  typedef struct packed {
-    logic         decrypt;
-    logic         last;
-    logic [127:0] data;
-  } word_t;
-
-  logic waiting, key_ready, offers, accepts, takes;
+  logic waiting, key_ready, cmd_ready, text_ready, nonce_ready_q, takes;
   logic [$clog2(MAX_L+1)-1:0] unused_index;
 
+  // The engine is ready for a nonce or for text, never both, and they arrive in its order.
+  assign api.in_ready = nonce_ready_q || text_ready || api.in_item.ad;
   assign api.key_ready = key_ready && !waiting;
-  assign api.in_ready = !waiting && (accepts || api.in_item.ad);
-  assign offers = api.in_valid && !waiting && !api.in_item.ad;
   assign takes = api.in_valid && api.in_ready;
+
+  // A register, to shorten the API's ready path. It falls two cycles after a key's last word,
+  // when the next operation has not yet got past its headers.
+  always_ff @(posedge clk_i) begin
+    nonce_ready_q <= cmd_ready && !waiting && !(api.in_valid && nonce_ready_q);
+  end
 
   llama_guard #(
       .W    (128),
@@ -53,14 +49,11 @@ module llama_pipelined_cipher #(
       .waiting_o   (waiting)
   );
 
-  word_t offered, word;
   llama_pkg::result_t result;
-  logic word_valid, cmd_ready, text_ready, result_valid, result_ready, unused_flags;
+  logic result_valid, unused_flags;
 
-  assign offered = '{decrypt: api.in_segment.decrypt, last: api.in_last, data: api.in_data};
   assign unused_flags = ^{result.is_tag, result.decrypt, result.refused};
 
-  // The engine is ready for a nonce or for text, never both, and they arrive in its order.
   llama_engine #(
       .UNROLL    (UNROLL),
       .PIPELINES (PIPELINES),
@@ -72,59 +65,28 @@ module llama_pipelined_cipher #(
       .key_i        (api.key_data),
       .key_valid_i  (api.key_valid && !waiting),
       .key_ready_o  (key_ready),
-      .cmd_nonce_i  (word.data[127:32]),
-      .cmd_decrypt_i(word.decrypt),
+      .cmd_nonce_i  (api.in_data[127:32]),
+      .cmd_decrypt_i(api.in_segment.decrypt),
       .cmd_refuse_i (1'b0),
-      .cmd_valid_i  (word_valid),
+      .cmd_valid_i  (api.in_valid && nonce_ready_q),
       .cmd_ready_o  (cmd_ready),
-      .text_i       (word.data),
-      .text_last_i  (word.last),
-      .text_valid_i (word_valid),
+      .text_i       (api.in_data),
+      .text_last_i  (api.in_last),
+      .text_valid_i (api.in_valid && api.in_item.message),
       .text_ready_o (text_ready),
       .out_o        (result),
       .out_valid_o  (result_valid),
-      .out_ready_i  (result_ready)
+      .out_ready_i  (api.out_ready)
   );
 
   // The engine sees an empty message as one block, whose output must be dropped.
   logic drop_q;
 
-  always_ff @(posedge clk_i) begin
-    if (rst_i || (result_valid && result_ready)) drop_q <= 1'b0;
-    if (!rst_i && takes && api.in_item.message && !api.in_keep[15]) drop_q <= 1'b1;
-  end
+  assign api.out_data  = result.data;
+  assign api.out_valid = result_valid && !drop_q;
 
-  if (Buffered) begin : gen_buffers
-    stream_skid_buffer #(
-        .WIDTH($bits(word_t))
-    ) u_in (
-        .clk_i,
-        .rst_i,
-        .data_i (offered),
-        .valid_i(offers),
-        .ready_o(accepts),
-        .data_o (word),
-        .valid_o(word_valid),
-        .ready_i(cmd_ready || text_ready)
-    );
-    stream_skid_buffer #(
-        .WIDTH(128)
-    ) u_out (
-        .clk_i,
-        .rst_i,
-        .data_i (result.data),
-        .valid_i(result_valid && !drop_q),
-        .ready_o(result_ready),
-        .data_o (api.out_data),
-        .valid_o(api.out_valid),
-        .ready_i(api.out_ready)
-    );
-  end else begin : gen_direct
-    assign word = offered;
-    assign word_valid = offers;
-    assign accepts = cmd_ready || text_ready;
-    assign api.out_data = result.data;
-    assign api.out_valid = result_valid && !drop_q;
-    assign result_ready = api.out_ready;
+  always_ff @(posedge clk_i) begin
+    if (rst_i || (result_valid && api.out_ready)) drop_q <= 1'b0;
+    if (!rst_i && takes && api.in_item.message && !api.in_keep[15]) drop_q <= 1'b1;
   end
 endmodule

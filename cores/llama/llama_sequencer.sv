@@ -28,6 +28,7 @@ module llama_sequencer
     input  logic [95:0] nonce_i,
     input  logic        decrypt_i,
     input  logic        refuse_i,
+    input  logic        sample_i,   // a message may start; this keeps start_i off the wide enable
     input  logic        start_i,
     output logic        ready_o,    // only for lines: otherwise, start after the tag has left
 
@@ -100,11 +101,12 @@ module llama_sequencer
     end
     if (drops) counting_q <= 1'b0;
 
-    if (start_i) begin
+    if (sample_i) begin
       {nonce_q, decrypt_q, refused_q} <= {nonce_i, decrypt_i, refuse_i};
       count_q <= 1;
-      {counting_q, first_q, s0_due_q} <= '1;
+      first_q <= 1'b1;
     end
+    if (start_i) {counting_q, s0_due_q} <= '1;
     if (expanding_i) begin
       nonce_q <= '0;
       count_q <= '0;

@@ -3,13 +3,18 @@
 //
 // With LINES, the next line's text is ready before this line's tag, so it waits in a queue, and
 // the second pipeline stalls behind a tag that cannot leave. Otherwise there is one message at a
-// time, which needs no queue, and the second pipeline never stalls.
+// time, and the second pipeline never stalls.
+//
+// Short stages leave no time for a handshake to reach thousands of enables. With LAG the data
+// therefore follows the handshakes by one cycle, and each stage takes its enable from a register
+// of its own. The queue then catches the text that is on its way when the receiver stalls.
 module llama_two_pipelines
   import aradi_pkg::*;
   import llama_pkg::*;
 #(
     parameter int UNROLL = 4,
-    parameter bit LINES  = 1'b0
+    parameter bit LINES  = 1'b0,
+    parameter bit LAG    = 1'b0   // not with LINES
 ) (
     input logic        clk_i,
     input logic        rst_i,
@@ -46,46 +51,70 @@ module llama_two_pipelines
   assign advance_o = terms_advance && (!keystream_i || (text_valid_i && text_room));
   assign text_ready_o = terms_advance && keystream_i && text_room;
 
+  // What the handshakes decide for the data.
+  term_token_t decided, entering;
+  block_t block, text;
+  logic [Depth-1:0] enable;
+  logic has_text, encrypt, text_valid;
+
+  always_comb begin
+    decided = term_i;
+    decided.valid = term_i.valid && advance_o;
+  end
+
+  llama_lag #(.LAG(LAG), .WIDTH(256 + $bits(term_token_t) + 3)) u_lag (
+      .clk_i,
+      .early_i({block_i, text_i, decided, keystream_i, encrypt_i, text_valid_i && text_ready_o}),
+      .late_o ({block, text, entering, has_text, encrypt, text_valid})
+  );
+
+  for (genvar s = 0; s < Depth; s++) begin : gen_enable
+    llama_lag #(.LAG(LAG)) u_lag (.clk_i, .early_i(advance_o), .late_o(enable[s]));
+  end
+
   // The keystream.
   block_t keystream;
-  text_t text, queued;
-  logic text_valid, queued_valid;
+  text_t result, queued;
+  logic queued_valid;
 
   aradi_rounds #(
       .UNROLL(UNROLL)
   ) u_keystream (
       .clk_i,
-      .enable_i({Depth{advance_o}}),
+      .enable_i(enable),
       .round_keys_i,
-      .block_i (block_i ^ round_keys_i[0]),
+      .block_i (block ^ round_keys_i[0]),
       .block_o (keystream)
   );
 
   assign half_key_o = keystream[127:64];
-  assign text = '{last: term_i.last, refused: term_i.refused, data: text_i ^ keystream};
-  assign text_valid = terms_advance && keystream_i && text_valid_i;
+  assign result = '{last: entering.last, refused: entering.refused, data: text ^ keystream};
 
-  if (LINES) begin : gen_queue
+  if (LINES || LAG) begin : gen_queue
+    logic has_room, half_empty;
+
     stream_fifo #(
         .WIDTH($bits(text_t)),
-        .DEPTH(2 * Depth)
+        .DEPTH(LINES ? 2 * Depth : 8)
     ) u_queue (
         .clk_i,
         .rst_i,
-        .data_i (text),
-        .valid_i(text_valid),
-        .ready_o(text_room),
-        .data_o (queued),
-        .valid_o(queued_valid),
-        .ready_i(room && !tag_turn_q)
+        .data_i      (result),
+        .valid_i     (text_valid),
+        .ready_o     (has_room),
+        .half_empty_o(half_empty),
+        .data_o      (queued),
+        .valid_o     (queued_valid),
+        .ready_i     (room && !tag_turn_q)
     );
+    assign text_room = LAG ? half_empty : has_room;
   end else begin : gen_no_queue
-    assign {queued, queued_valid, text_room} = {text, text_valid, room};
+    assign {queued, queued_valid, text_room} = {result, text_valid, room};
   end
 
   // The tag.
   term_token_t [Depth:0] terms_q;
-  term_token_t entering, leaving;
+  term_token_t leaving;
   block_t input_q, term, tag_q;
   logic tag_decrypt_q, tag_refused_q;
 
@@ -99,18 +128,14 @@ module llama_two_pipelines
       .block_o (term)
   );
 
-  always_comb begin
-    entering = term_i;
-    entering.valid = term_i.valid && advance_o;
-  end
   assign leaving = terms_q[Depth];
 
   always_ff @(posedge clk_i) begin
     if (tag_turn_q && room) tag_valid_q <= 1'b0;
 
     if (terms_advance) begin
-      input_q <= (keystream_i ? text_i : {block_i[127:32], 32'b0}) ^ round_keys_i[0] ^
-          hash_key_i ^ (encrypt_i ? keystream : '0);
+      input_q <= (has_text ? text : {block[127:32], 32'b0}) ^ round_keys_i[0] ^ hash_key_i ^
+          (encrypt ? keystream : '0);
       terms_q <= {terms_q[Depth-1:0], entering};
       if (leaving.valid) begin
         tag_q <= (leaving.first ? '0 : tag_q) ^ term;
