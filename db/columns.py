@@ -54,6 +54,8 @@ def marks(row: Row) -> list[str]:
         "restricted": row.restricted,
         "steady state": row.steady_state,
         "key reloaded": row.key_reloaded,
+        "native tools": row.origin == "native",
+        "imported": row.origin == "imported",
         f"verified: {row.verified}": row.verified != "netlist",
     }
     return [mark for mark, holds in flags.items() if holds]

@@ -1,9 +1,9 @@
 """A result: the figures of one design on one target, and all that is needed to get them again."""
 
 from statistics import median
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 Kind = Literal["aead", "block", "stream", "hash"]
 Interface = Literal["lwc", "caesar", "full-block"]
@@ -11,6 +11,9 @@ Operation = Literal["encrypt", "decrypt", "hash"]
 Content = Literal["message", "ad", "both"]
 Status = Literal["ok", "failed", "does not fit"]
 Level = Literal["netlist", "pre-map", "rtl"]
+Objective = Literal["tpa", "throughput", "area"]
+Origin = Literal["pinned", "native", "vendor", "imported"]
+"""Our pinned tools, open ones from PATH, a vendor's run by us, or reports made elsewhere."""
 
 
 class Record(BaseModel):
@@ -115,14 +118,37 @@ class CriticalPath(Record):
     hops: tuple[PathHop, ...]
 
 
+class Attempt(Record):
+    """One trial of an option search."""
+
+    recipe: str
+    area: int | float | None
+    seed: int | None = None
+    """None where the recipe was not routed."""
+    fmax_mhz: float | None = None
+    target_mhz: float | None = None
+    """The constraint, for a tool that works towards one."""
+    outcome: str
+
+
+class Search(Record):
+    budget: Annotated[int, Field(ge=2, le=1000, strict=True)]
+    """The most routings that may be spent on choosing a recipe."""
+    objective: Objective = "tpa"
+
+
 class Provenance(Record):
     commit: str | None
     modified: bool
     """The sources differed from that commit."""
     version: str
     core: str
+    family: str
     parameters: dict[str, int]
+    origin: Origin
     tools: dict[str, str]
+    recipe: str
+    search: Search | None
     synthesis: tuple[str, ...]
     routing: tuple[str, ...]
     seeds: tuple[int, ...]
@@ -148,6 +174,7 @@ class Result(Record):
     area: Area | None = None
     routes: tuple[Route, ...] = ()
     critical_path: CriticalPath | None = None
+    attempts: tuple[Attempt, ...] = ()
     logs: dict[str, str] = {}
     """A file name in the workspace's logs folder, for each step."""
 

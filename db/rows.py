@@ -8,6 +8,7 @@ from cipherbench.db.records import (
     Kind,
     Level,
     LongRate,
+    Origin,
     Record,
     Result,
     Timing,
@@ -82,6 +83,9 @@ class Row(Record):
     limits: tuple[str, ...]
     steady_state: bool
     key_reloaded: bool
+    origin: Origin
+    second_area: int | float | None
+    second_area_unit: str | None
     near_previous: bool = False
     left_out: str | None = None
     """Why it has no rank."""
@@ -133,4 +137,7 @@ def row_of(result: Result, criteria: Criteria) -> Row:
         latency_ns=1000 * latency / clock if latency is not None and clock else None,
         steady_state=criteria.size == "long" and facts.interface == "full-block",
         key_reloaded=reloaded,
+        origin=result.provenance.origin,
+        second_area=area.second_value,
+        second_area_unit=area.second_unit,
     )

@@ -1,17 +1,27 @@
 """Counts a mapped netlist's area, by kind of cell and by module."""
 
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from math import ceil
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from cipherbench.flows.errors import FlowError
-from cipherbench.flows.families import Cell, Family
+from cipherbench.flows.families import Cell
+from cipherbench.flows.liberty import standard_cells
 from cipherbench.flows.netlist import Json, Netlist
+from cipherbench.flows.target import Target
 
 PACKER = "(added by the packer)"
 _CLOCKED = {"ff", "ram", "shift register", "bram", "dsp"}
+
+
+class Packing(NamedTuple):
+    """What the placer makes of the netlist."""
+
+    luts: int
+    second: tuple[float, str] | None
 
 
 @dataclass(frozen=True)
@@ -28,53 +38,60 @@ class Usage:
     """(area, flip-flops)"""
 
 
-def count_area(netlist: Netlist, family: Family, packed_luts: int | None = None) -> Usage:
-    types = _cell_types(netlist, family)
+def count_area(netlist: Netlist, target: Target, packing: Packing | None = None) -> Usage:
+    family, types = target.traits, _cell_types(netlist, target)
     drivers = {bit: name for name, cell in netlist.cells.items() for bit in _bits(cell, "output")}
     owners = _owners(netlist, types, drivers)
-    by_kind: Counter[str] = Counter()
-    by_module: Counter[str] = Counter()
+    by_kind: defaultdict[str, float] = defaultdict(int)
+    by_module: defaultdict[str, float] = defaultdict(int)
     flip_flops: Counter[str] = Counter()
     for name, cell in netlist.cells.items():
-        _, kind, luts = types[cell["type"]]
-        if kind == "carry" and luts == 0:
+        _, kind, area = types[cell["type"]]
+        if kind == "carry":
             # A Xilinx carry chain is reached only through LUTs, even where they do nothing.
             sources = (
                 drivers.get(b) for b in cell["connections"].get("S", ()) if isinstance(b, int)
             )
-            luts = sum(not s or types[netlist.cells[s]["type"]].kind != "logic" for s in sources)
-        by_kind[kind] += luts
-        by_module[owners[name]] += luts
+            area += sum(not s or types[netlist.cells[s]["type"]].kind != "logic" for s in sources)
+        by_kind[kind] += area
+        by_module[owners[name]] += area
         flip_flops[owners[name]] += kind == "ff"
-    if packed_luts is not None:
-        by_kind[PACKER] = by_module[PACKER] = packed_luts - by_kind.total()
+    if packing:
+        by_kind[PACKER] = by_module[PACKER] = packing.luts - sum(by_kind.values())
 
     kinds = Counter(types[cell["type"]].kind for cell in netlist.cells.values())
-    total, second = by_kind.total(), None
+    total = round(sum(by_kind.values()), 1)
+    second = packing.second if packing else None
     if family.slice:
-        unit, luts, registers = family.slice
-        second = ceil(max(total / luts, kinds["ff"] / registers)), unit
+        unit, luts, registers, filled_by = family.slice
+        whole = sum(cell["type"] == filled_by for cell in netlist.cells.values())
+        second = ceil(max(whole + (total - whole) / luts, kinds["ff"] / registers)), unit
     return Usage(
         total=total,
         unit=family.unit,
         second=second,
-        luts=total,
+        luts=None if target.liberty else int(total),
         flip_flops=kinds["ff"],
         brams=kinds["bram"],
         dsps=kinds["dsp"],
-        by_kind={kind: area for kind, area in by_kind.most_common() if area},
+        by_kind={kind: area for kind, area in _largest_first(by_kind) if area},
         by_module={
             module: (area, flip_flops[module])
-            for module, area in by_module.most_common()
+            for module, area in _largest_first(by_module)
             if area or flip_flops[module]
         },
     )
 
 
-def _cell_types(netlist: Netlist, family: Family) -> dict[str, Cell]:
+def _largest_first(areas: Mapping[str, float]) -> list[tuple[str, float]]:
+    return [(name, round(areas[name], 1)) for name in sorted(areas, key=lambda n: -areas[n])]
+
+
+def _cell_types(netlist: Netlist, target: Target) -> dict[str, Cell]:
+    lookup = standard_cells(target).get if target.liberty else target.traits.cell
     types = {}
     for cell_type in {cell["type"] for cell in netlist.cells.values()}:
-        known = family.cell(cell_type)
+        known = lookup(cell_type)
         if known is None:
             raise FlowError(f"the netlist has a cell of unknown area: {cell_type}")
         types[cell_type] = known

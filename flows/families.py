@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from cipherbench.flows.tools import PinnedTool
@@ -12,11 +12,11 @@ Kind = Literal["logic", "carry", "ram", "shift register", "multiplexer", "ff", "
 
 
 class Cell(NamedTuple):
-    """The cell types that match a pattern, and the LUTs that each takes."""
+    """The cell types that match a pattern, and the area of each."""
 
     pattern: str
     kind: Kind
-    luts: int = 0
+    area: float = 0
 
 
 class Lut(NamedTuple):
@@ -41,14 +41,20 @@ class Router(NamedTuple):
     """The LUTs' name in nextpnr's report."""
     flip_flop: FlipFlop
     """Stands outside each port."""
+    shared_cells: str | None = None
+    """The name of that resource, where one of it holds a LUT, a flip-flop or both."""
+    input_buffer: tuple[str, str, str] | None = None
+    """(cell, pad, output), for a router that does not buffer the clock's pin itself."""
 
 
 class Slice(NamedTuple):
-    """The family's second unit of area."""
+    """The family's second unit of area, and what one holds."""
 
     unit: str
     luts: int
     flip_flops: int
+    filled_by: str | None = None
+    """A type of LUT that takes a whole one."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +71,8 @@ class Family:
     unit: str = "LUTs"
     slice: Slice | None = None
     router: Router | None = None
-    modelled: frozenset[HardBlock] = field(default=frozenset())
+    mapping: tuple[str, ...] = ()
+    """Yosys commands that follow the pass."""
 
     def cell(self, cell_type: str) -> Cell | None:
         return next((cell for cell in self.cells if re.fullmatch(cell.pattern, cell_type)), None)
@@ -130,7 +137,96 @@ def _xilinx(family: str, slice_: Slice) -> Family:
     )
 
 
+_ICE40 = Family(
+    synth="synth_ice40",
+    flags={"keep": "-noflatten", "no-bram": "-nobram", "dsp": "-dsp"},
+    before_mapping={"dsp": "coarse", "bram": "map_ram"},
+    models=("read_verilog -defer -D NO_ICE40_DEFAULT_ASSIGNMENTS +/ice40/cells_sim.v",),
+    luts={"SB_LUT4": Lut(("I0", "I1", "I2", "I3"), "O", "LUT_INIT")},
+    cells=(
+        Cell("SB_LUT4", "logic", 1),
+        Cell("SB_CARRY", "carry"),
+        Cell("SB_DFF.*", "ff"),
+        Cell("SB_RAM40_4K.*", "bram"),
+        Cell("SB_MAC16", "dsp"),
+    ),
+    router=Router(
+        PinnedTool("nextpnr-ice40", extra="ice40"),
+        "ICESTORM_LC",
+        FlipFlop("SB_DFF", "C", "D", "Q"),
+        shared_cells="logic cells",
+    ),
+)
+
+_NEXUS = Family(
+    synth="synth_nexus -noiopad",
+    flags=_LATTICE_FLAGS,
+    before_mapping={"dsp": "coarse", "bram": "map_ram"},
+    models=("read_verilog -defer +/lattice/cells_sim_nexus.v",),
+    luts=_LATTICE_LUTS,
+    cells=(
+        Cell("LUT4|INV", "logic", 1),
+        Cell("WIDEFN9", "logic", 2),
+        Cell("VHI|VLO", "logic"),
+        Cell("CCU2", "carry", 2),
+        Cell("DPR16X4", "ram", 6),
+        Cell("FD1P3[BDIJ]X", "ff"),
+        Cell("P?(DP|SP)(SC)?(16K|512K)", "bram"),
+        Cell("MULT.*", "dsp"),
+    ),
+    slice=Slice("slices", 2, 2),
+    router=Router(
+        PinnedTool("nextpnr-nexus", extra="nexus"),
+        "OXIDE_COMB",
+        FlipFlop("FD1P3IX", "CK", "D", "Q", {"SP": "1", "CD": "0"}, {"GSR": "DISABLED"}),
+        input_buffer=("IB", "I", "O"),
+    ),
+)
+
+_CYCLONE_V = Family(
+    synth="synth_intel_alm -family cyclonev -noiopad -noclkbuf",
+    flags=_LATTICE_FLAGS,
+    before_mapping={"dsp": "coarse", "bram": "map_bram"},
+    models=tuple(
+        f"read_verilog -defer -D cyclonev +/intel_alm/common/{part}_sim.v"
+        for part in ("alm", "dff", "mem")
+    ),
+    luts={f"MISTRAL_ALUT{n}": Lut(tuple("ABCDEF"[:n]), "Q", "LUT") for n in range(2, 7)},
+    cells=(
+        Cell("MISTRAL_(ALUT[2-6]|NOT)", "logic", 1),
+        Cell("MISTRAL_ALUT_ARITH", "carry", 1),
+        Cell("MISTRAL_MLAB", "ram", 1),
+        Cell("MISTRAL_FF", "ff"),
+        Cell("MISTRAL_M10K", "bram"),
+        Cell("MISTRAL_MUL.*", "dsp"),
+    ),
+    unit="ALUTs",
+    slice=Slice("ALMs", 2, 4, filled_by="MISTRAL_ALUT6"),
+)
+
+LIBERTY_FILE = "cells.lib"
+# Its cells and their areas come from the target's Liberty file.
+_STANDARD_CELLS = Family(
+    synth="synth -noabc",
+    flags={"flatten": "-flatten"},
+    before_mapping={},
+    mapping=(
+        f"read_liberty -lib -ignore_miss_func {LIBERTY_FILE}",
+        f"dfflibmap -liberty {LIBERTY_FILE}",
+        f"abc -liberty {LIBERTY_FILE}",
+    ),
+    models=(f"read_liberty -ignore_miss_func {LIBERTY_FILE}",),
+    luts={},
+    cells=(),
+    unit="GE",
+)
+
 FAMILIES: Mapping[str, Family] = {
     "ecp5": _ECP5,
+    "ice40": _ICE40,
+    "nexus": _NEXUS,
     "xc7": _xilinx("xc7", Slice("slices", 4, 8)),
+    "xcup": _xilinx("xcup", Slice("CLBs", 8, 16)),
+    "cyclonev": _CYCLONE_V,
+    "liberty": _STANDARD_CELLS,
 }

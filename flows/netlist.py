@@ -21,13 +21,10 @@ class Netlist:
     nets: Json
     instances: Mapping[str, str]
     """The module of each instance that was flattened."""
-    library: Mapping[str, Json]
-    """The attributes of each cell type."""
 
     @classmethod
     def read(cls, text: bytes, top: str) -> "Netlist":
-        modules = json.loads(text)["modules"]
-        module = modules.pop(top)
+        module = json.loads(text)["modules"][top]
         scopes = {name: c for name, c in module["cells"].items() if c["type"] == "$scopeinfo"}
         return cls(
             top=top,
@@ -36,7 +33,6 @@ class Netlist:
             nets=module["netnames"],
             # slang names a module after its instance, behind a dollar sign.
             instances={name: c["attributes"]["module"].split("$")[0] for name, c in scopes.items()},
-            library={name: other["attributes"] for name, other in modules.items()},
         )
 
     def to_json(self) -> bytes:
@@ -64,11 +60,7 @@ class Netlist:
         to put the registers where it likes.
         """
         clock_bits = self.ports[clock]["bits"]
-        used = [
-            bit for cell in self.cells.values() for b in cell["connections"].values() for bit in b
-        ]
-        used += [bit for net in self.nets.values() for bit in net["bits"]]
-        fresh = count(max(bit for bit in used if isinstance(bit, int)) + 1)
+        fresh = count(self._unused_bit())
         cells = dict(self.cells)
         for name, port in self.ports.items():
             for index, bit in enumerate(port["bits"]):
@@ -84,6 +76,25 @@ class Netlist:
                     "connections": inputs | {flip_flop.q: [q]},
                 }
         return replace(self, ports={clock: self.ports[clock]}, cells=cells)
+
+    def with_input_buffer(self, port: str, cell_type: str, pad: str, output: str) -> "Netlist":
+        outside = [self._unused_bit()]
+        buffer = {
+            "type": cell_type,
+            "port_directions": {pad: "input", output: "output"},
+            "connections": {pad: outside, output: self.ports[port]["bits"]},
+        }
+        return replace(
+            self,
+            ports=self.ports | {port: {"direction": "input", "bits": outside}},
+            cells=self.cells | {f"{OUTSIDE}{port}": buffer},
+            nets={name: net for name, net in self.nets.items() if name != port},
+        )
+
+    def _unused_bit(self) -> int:
+        buses = [net["bits"] for net in self.nets.values()]
+        buses += [bits for cell in self.cells.values() for bits in cell["connections"].values()]
+        return 1 + max(bit for bits in buses for bit in bits if isinstance(bit, int))
 
 
 def _generic_lut(cell: Json, lut: Lut) -> Json:

@@ -2,9 +2,10 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from cipherbench.flows.area import Packing
 from cipherbench.flows.errors import DoesNotFitError, FlowError
 from cipherbench.flows.families import Router
 from cipherbench.flows.netlist import Netlist
@@ -14,6 +15,7 @@ from cipherbench.flows.target import Recipe, Target
 from cipherbench.flows.yosys import NETLIST
 
 REPORT = "report.json"
+_PINS = "clock.pdc"
 # Yosys's autoname appends each cell on the way from a named net.
 _AUTONAME = re.compile(r"(_(LUT4|TRELLIS_|CCU2|PFUMX|L6MUX21|SB_|FD1P3|WIDEFN9|DPR16X4)|\$).*")
 
@@ -33,24 +35,31 @@ class Clock(NamedTuple):
     path: tuple[Hop, ...]
 
 
-def router(target: Target) -> Router:
+def _router(target: Target) -> Router:
     assert target.traits.router is not None
     return target.traits.router
 
 
 def routable(netlist: Netlist, target: Target) -> bytes:
     """The netlist with a register outside each port."""
-    if CLOCK not in netlist.ports:
-        raise FlowError(f"the top has no input '{CLOCK}'")
-    return netlist.with_outside_registers(router(target).flip_flop, CLOCK).to_json()
+    router = _router(target)
+    wrapped = netlist.with_outside_registers(router.flip_flop, CLOCK)
+    if router.input_buffer:
+        wrapped = wrapped.with_input_buffer(CLOCK, *router.input_buffer)
+    return wrapped.to_json()
 
 
 def route_options(target: Target, recipe: Recipe) -> tuple[str, ...]:
-    return () if target.route is None else (*target.route, *recipe.route)
+    if target.route is None:
+        return ()
+    return (*target.route, *(("--pdc", _PINS) if target.clock_pin else ()), *recipe.route)
 
 
-def pack_step(routable_netlist: bytes, target: Target) -> Step:
-    return _step("pack", routable_netlist, target, [*(target.route or ()), "--pack-only"])
+def pack_step(netlist: Netlist, target: Target) -> Step:
+    """Packs the core for its area. An outside register could share a cell with it, and blur that."""
+    bare = _router(target).shared_cells
+    packed = netlist.to_json() if bare else routable(netlist, target)
+    return _step("pack", packed, target, [*route_options(target, Recipe()), "--pack-only"])
 
 
 def route_step(routable_netlist: bytes, target: Target, recipe: Recipe, seed: int) -> Step:
@@ -59,27 +68,33 @@ def route_step(routable_netlist: bytes, target: Target, recipe: Recipe, seed: in
 
 
 def _step(name: str, netlist: bytes, target: Target, args: Sequence[str]) -> Step:
+    files = {NETLIST: netlist}
+    if target.clock_pin:
+        pin = f"ldc_set_location -site {{{target.clock_pin}}} [get_ports {CLOCK}]\n"
+        files[_PINS] = pin.encode()
     common = ["-q", "-l", LOG, "--json", NETLIST, "--report", REPORT, "--timing-allow-fail"]
-    return Step(
-        name=name,
-        tool=router(target).tool,
-        args=(*common, *args),
-        files={NETLIST: netlist},
-        outputs=(REPORT,),
-    )
+    outputs = (REPORT, LOG) if name == "pack" else (REPORT,)
+    return Step(name, target.nextpnr, (*common, *args), files, outputs)
 
 
-def read_packed_luts(report: bytes, target: Target) -> int:
+def read_packing(outputs: Mapping[str, bytes], target: Target) -> Packing:
     """Raises DoesNotFitError if the device is too small."""
-    usage = json.loads(report)["utilization"]
+    router, usage = _router(target), json.loads(outputs[REPORT])["utilization"]
     shortages = {
         resource: (count["used"], count["available"])
         for resource, count in usage.items()
-        if count["used"] > count["available"]
+        # Only the clock gets a pin when the core is routed.
+        if count["used"] > count["available"] and resource != "SB_IO"
     }
     if shortages:
         raise DoesNotFitError(target.device, shortages)
-    return int(usage[router(target).lut_resource]["used"])
+    used = usage[router.lut_resource]["used"]
+    if router.shared_cells is None:
+        return Packing(used, None)
+    lone_registers = re.search(rb"([0-9]+) LCs used as DFF only", outputs[LOG])
+    if lone_registers is None:
+        raise FlowError("nextpnr's log does not say how the logic cells are used")
+    return Packing(used - int(lone_registers[1]), (used, router.shared_cells))
 
 
 def read_clock(report: bytes) -> Clock:

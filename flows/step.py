@@ -1,7 +1,7 @@
 """A step is data: files and one command. Pure functions make steps, and others run them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from cipherbench.flows.digest import digest
@@ -18,6 +18,9 @@ class Step:
     args: tuple[str, ...]
     files: Mapping[str, bytes]
     outputs: tuple[str, ...]
+
+    def taking(self, files: Mapping[str, bytes]) -> "Step":
+        return replace(self, files={**self.files, **files})
 
     @cached_property
     def digest(self) -> str:

@@ -1,22 +1,27 @@
 """A device to build for, and the options with which to build."""
 
+from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, field_validator, model_validator
 
 from cipherbench.flows.families import FAMILIES, Family
-from cipherbench.flows.tools import YOSYS
+from cipherbench.flows.tools import YOSYS, NativeTool, Tool
 
-# Yosys scripts have no dependable quoting, so only plain words may enter them.
-YosysWord = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_.+=,:/-]+$")]
+Line = Annotated[str, StringConstraints(pattern=r"^[^\x00-\x1f\x7f]+$", max_length=200)]
+VIVADO = NativeTool("vivado", "-version")
 
 
 class Recipe(BaseModel):
+    """Recipes come with the package, so their words enter scripts as they are."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     hierarchy: Literal["marked", "flat", "kept"] = "marked"
     """Which modules stay whole: those marked keep_hierarchy, none, or all."""
-    synth: tuple[YosysWord, ...] = ()
+    setup: tuple[str, ...] = ()
+    """Yosys commands to run before synthesis."""
+    synth: tuple[str, ...] = ()
     """Flags for the family's synthesis pass."""
     route: tuple[str, ...] = ()
     """Arguments for nextpnr."""
@@ -26,10 +31,19 @@ class Target(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     family: str
-    device: str
+    device: Line
     """Its name, for people."""
-    route: tuple[str, ...] | None = None
+    route: tuple[Line, ...] | None = None
     """The nextpnr arguments that choose the device. With none, the target gives area only."""
+    clock_pin: Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9]+$")] | None = None
+    """For a router that will not choose the clock's pin itself."""
+    liberty: Path | None = None
+    unit_cell: Line | None = None
+    """The Liberty cell whose area is one gate equivalent. Default: the smallest NAND2."""
+    vivado_part: Line | None = None
+    """Build for this part with Vivado, in place of the open tools."""
+    native: bool = False
+    """Use the Yosys and nextpnr on PATH."""
 
     @field_validator("family")
     @classmethod
@@ -38,22 +52,36 @@ class Target(BaseModel):
             raise ValueError(f"the families are {', '.join(FAMILIES)}")
         return name
 
+    @model_validator(mode="after")
+    def _suits_family(self) -> Self:
+        if self.routes and self.traits.router is None:
+            raise ValueError(f"nextpnr cannot route the family {self.family}: remove 'route'")
+        if (self.liberty is None) == (self.family == "liberty"):
+            raise ValueError("a 'liberty' file goes with the family liberty, and only with it")
+        if self.vivado_part and self.family not in ("xc7", "xcup"):
+            raise ValueError("a 'vivado_part' needs the family xc7 or xcup")
+        return self
+
     @property
     def traits(self) -> Family:
         return FAMILIES[self.family]
 
     @property
     def routes(self) -> bool:
+        """With nextpnr."""
         return self.route is not None
 
-    @model_validator(mode="after")
-    def _can_route(self) -> Self:
-        if self.routes and self.traits.router is None:
-            raise ValueError(f"nextpnr cannot route the family {self.family}: remove 'route'")
-        return self
+    @property
+    def yosys(self) -> Tool:
+        return NativeTool("yosys", "-V") if self.native else YOSYS
+
+    @property
+    def nextpnr(self) -> Tool:
+        assert self.traits.router is not None
+        pinned = self.traits.router.tool
+        return NativeTool(pinned.name) if self.native else pinned
 
     def tool_versions(self) -> dict[str, str]:
         """Of the tools that decide the figures. Raises MissingToolError."""
-        router = self.traits.router
-        tools = [YOSYS, router.tool] if router and self.routes else [YOSYS]
-        return {tool.name: tool.version for tool in tools}
+        tools = [self.yosys, self.nextpnr] if self.routes else [self.yosys]
+        return {tool.name: tool.version for tool in ([VIVADO] if self.vivado_part else tools)}

@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -93,6 +94,30 @@ class PinnedTool(Tool):
 
 
 @dataclass(frozen=True)
+class NativeTool(Tool):
+    """A program on PATH."""
+
+    version_flag: str = "--version"
+
+    @property
+    def version(self) -> str:
+        return _native_version(self.command()[0], self.version_flag)
+
+    def command(self) -> list[str]:
+        program = shutil.which(self.name)
+        if program is None:
+            raise MissingToolError(f"{self.name} is not on PATH. Install it, or add its folder")
+        return [str(Path(program).absolute())]
+
+
+@cache
+def _native_version(program: str, flag: str) -> str:
+    with tempfile.TemporaryDirectory() as scratch:
+        lines = _check([program, flag], f"{program} does not start", scratch).splitlines()
+    return next((line.strip() for line in lines if re.search(r"[0-9]", line)), "unknown")
+
+
+@dataclass(frozen=True)
 class Simulator(Tool):
     """Our netlist simulator: one C++ program for every design, compiled once."""
 
@@ -126,11 +151,14 @@ def cxx_compiler() -> list[str]:
     )
 
 
-def _check(command: list[str], problem: str, scratch: str) -> None:
+def _check(command: list[str], problem: str, scratch: str) -> str:
     environment = os.environ | {"TMPDIR": scratch}
-    done = subprocess.run(command, capture_output=True, text=True, env=environment, check=False)
+    done = subprocess.run(
+        command, capture_output=True, text=True, cwd=scratch, env=environment, check=False
+    )
     if done.returncode:
         raise MissingToolError(f"{problem}:\n{done.stderr.strip()[-800:]}")
+    return done.stdout + done.stderr
 
 
 @cache

@@ -1,18 +1,30 @@
 """Plans the Yosys steps: synthesis, and the plain gate netlists that the simulator reads."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 
-from cipherbench.flows.families import HardBlock
+from cipherbench.flows.errors import SourceError
+from cipherbench.flows.families import LIBERTY_FILE, HardBlock
 from cipherbench.flows.netlist import Netlist
 from cipherbench.flows.sources import Sources
 from cipherbench.flows.step import LOG, Step
 from cipherbench.flows.target import Recipe, Target
-from cipherbench.flows.tools import YOSYS
+from cipherbench.flows.tools import YOSYS, Tool
 
 NETLIST = "netlist.json"
 GATES = "gates.blif"
+_VERILOG = "design.v"
+_HIERARCHICAL = "hierarchical.json"
 
 _UNMARK = ["setattr -mod -unset keep_hierarchy", "setattr -unset keep_hierarchy"]
+# Cells of modules that stayed whole are known afterwards by the slash in their names.
+_WRITE_FLAT = [
+    *_UNMARK,
+    "flatten -separator /",
+    "opt_clean",
+    "check -assert",
+    f"write_json {NETLIST}",
+]
 _TO_GATES = [
     "proc",
     *_UNMARK,
@@ -30,52 +42,85 @@ _TO_GATES = [
 ]
 
 
+@dataclass(frozen=True)
+class Synthesis:
+    sources: Sources
+    target: Target
+    recipe: Recipe
+    needs: Collection[HardBlock] = ()
+
+    @property
+    def script(self) -> tuple[str, ...]:
+        return (*self._front_end(), *self._mapping(), *_WRITE_FLAT)
+
+    def steps(self) -> list[Step]:
+        """In order. Each takes the outputs of the one before as further files."""
+        sources, library = self.sources.contents, library_files(self.target)
+        if not self.target.native:
+            return [_step("synthesise", self.script, sources | library, NETLIST)]
+        # Most native builds lack slang, so the pinned one still reads the sources.
+        convert = [*self._front_end(), f"write_verilog {_VERILOG}"]
+        synthesise = [f"read_verilog {_VERILOG}", *self._mapping(), f"write_json {_HIERARCHICAL}"]
+        flatten = [f"read_json {_HIERARCHICAL}", f"hierarchy -top {self.sources.top}", *_WRITE_FLAT]
+        return [
+            _step("convert", convert, sources, _VERILOG),
+            _step("synthesise", synthesise, library, _HIERARCHICAL, self.target.yosys),
+            _step("flatten", flatten, {}, NETLIST),
+        ]
+
+    def premap_gates_step(self) -> Step:
+        """The last netlist before hard blocks are mapped, as gates."""
+        label = self.target.traits.before_mapping["dsp" if "dsp" in self.needs else "bram"]
+        script = [
+            *self._front_end(),
+            *self.recipe.setup,
+            f"{self._pass()} -run :{label}",
+            f"hierarchy -top {self.sources.top}",
+            *_TO_GATES,
+        ]
+        return _step("unmap", script, self.sources.contents, GATES)
+
+    def _front_end(self) -> list[str]:
+        unmark = _UNMARK if self.recipe.hierarchy == "flat" else []
+        return [_read(self.sources, "--best-effort-hierarchy"), *unmark]
+
+    def _mapping(self) -> list[str]:
+        return [*self.recipe.setup, self._pass(), *self.target.traits.mapping]
+
+    def _pass(self) -> str:
+        family = self.target.traits
+        choices = [
+            "keep" if self.recipe.hierarchy == "kept" else "flatten",
+            *(block if block in self.needs else f"no-{block}" for block in ("bram", "dsp")),
+        ]
+        flags = [family.flags[choice] for choice in choices if choice in family.flags]
+        return " ".join([family.synth, *flags, *self.recipe.synth, "-top", self.sources.top])
+
+
 def rtl_gates_step(sources: Sources) -> Step:
     """The RTL as gates, with next to no optimisation."""
     return _step("elaborate", [_read(sources), *_TO_GATES], sources.contents, GATES)
 
 
-def synthesis_script(
-    sources: Sources, target: Target, recipe: Recipe, needs: Collection[HardBlock]
-) -> tuple[str, ...]:
-    return (
-        *_synthesis(sources, target, recipe, needs),
-        *_UNMARK,
-        # Cells of modules that stayed whole are known afterwards by the slash in their names.
-        "flatten -separator /",
-        "opt_clean",
-        "check -assert",
-        f"write_json {NETLIST}",
-    )
-
-
-def synthesis_step(
-    sources: Sources, target: Target, recipe: Recipe, needs: Collection[HardBlock]
-) -> Step:
-    script = synthesis_script(sources, target, recipe, needs)
-    return _step("synthesise", script, sources.contents, NETLIST)
-
-
 def mapped_gates_step(netlist: Netlist, target: Target) -> Step:
     """The mapped netlist as gates, by way of the models that Yosys has of the family's cells."""
-    script = [
-        f"read_json {NETLIST}",
-        *target.traits.models,
-        f"hierarchy -check -top {netlist.top}",
-        *_TO_GATES,
-    ]
-    files = {NETLIST: netlist.with_generic_luts(target.traits.luts).to_json()}
-    return _step("unmap", script, files, GATES)
+    generic = netlist.with_generic_luts(target.traits.luts).to_json()
+    return cell_gates_step(f"read_json {NETLIST}", {NETLIST: generic}, netlist.top, target)
 
 
-def premap_gates_step(
-    sources: Sources, target: Target, recipe: Recipe, needs: Collection[HardBlock]
-) -> Step:
-    """The last netlist before hard blocks are mapped, as gates."""
-    label = target.traits.before_mapping["dsp" if "dsp" in needs else "bram"]
-    *script, synth = _synthesis(sources, target, recipe, needs)
-    script += [f"{synth} -run :{label}", f"hierarchy -top {sources.top}", *_TO_GATES]
-    return _step("unmap", script, sources.contents, GATES)
+def cell_gates_step(read: str, files: Mapping[str, bytes], top: str, target: Target) -> Step:
+    """Gates from any netlist of the family's cells that the command `read` loads."""
+    script = [read, *target.traits.models, f"hierarchy -check -top {top}", *_TO_GATES]
+    return _step("unmap", script, {**files, **library_files(target)}, GATES)
+
+
+def library_files(target: Target) -> dict[str, bytes]:
+    if target.liberty is None:
+        return {}
+    try:
+        return {LIBERTY_FILE: target.liberty.read_bytes().removeprefix(b"\xef\xbb\xbf")}
+    except OSError as error:
+        raise SourceError(f"cannot read {target.liberty}: {error.strerror}") from None
 
 
 def _read(sources: Sources, *options: str) -> str:
@@ -92,26 +137,12 @@ def _read(sources: Sources, *options: str) -> str:
     )
 
 
-def _synthesis(
-    sources: Sources, target: Target, recipe: Recipe, needs: Collection[HardBlock]
-) -> list[str]:
-    family = target.traits
-    choices = [
-        "keep" if recipe.hierarchy == "kept" else "flatten",
-        *(block if block in needs else f"no-{block}" for block in ("bram", "dsp")),
-    ]
-    flags = [family.flags[choice] for choice in choices if choice in family.flags]
-    return [
-        _read(sources, "--best-effort-hierarchy"),
-        *(_UNMARK if recipe.hierarchy == "flat" else []),
-        " ".join([family.synth, *flags, *recipe.synth, "-top", sources.top]),
-    ]
-
-
-def _step(name: str, script: Sequence[str], files: Mapping[str, bytes], output: str) -> Step:
+def _step(
+    name: str, script: Sequence[str], files: Mapping[str, bytes], output: str, tool: Tool = YOSYS
+) -> Step:
     return Step(
         name=name,
-        tool=YOSYS,
+        tool=tool,
         args=("-q", "-l", LOG, "-s", f"{name}.ys"),
         files={**files, f"{name}.ys": "\n".join([*script, ""]).encode()},
         outputs=(output,),

@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 
 from cipherbench.db.records import Result
 from cipherbench.flows.errors import SourceError
-from cipherbench.harness.build import Build, gather, now
+from cipherbench.flows.liberty import standard_cells
+from cipherbench.harness.build import Build, now
 from cipherbench.harness.catalogue import Catalogue
+from cipherbench.harness.concurrency import gather
 from cipherbench.harness.config import Config
 from cipherbench.harness.errors import InputError
 from cipherbench.harness.request import Request
 from cipherbench.harness.runner import Runner
+from cipherbench.harness.sweep import sweep
 
 _RESULT = "result.json"
 
@@ -27,10 +30,10 @@ class Outcome:
 
 
 def requests_of(config: Config, catalogue: Catalogue) -> list[Request]:
-    targets = config.chosen_targets()
+    targets = {name: config.find_target(name) for name in config.targets}
     return [
-        Request(design, name, target, config.seeds)
-        for design in catalogue.select(config.designs)
+        Request(design, name, target, config.seeds, config.search)
+        for design in sweep(catalogue.select(config.designs), config.params)
         for name, target in targets.items()
     ]
 
@@ -39,8 +42,11 @@ def run_campaign(
     requests: Sequence[Request], runner: Runner, keep: Callable[[Result], object]
 ) -> Outcome:
     """Hands each result to `keep` as soon as it is whole."""
-    for request in requests:
-        request.target.tool_versions()  # a missing tool should show before any work
+    # A missing tool or an unusable library should show before any work is done.
+    for target in {request.target for request in requests}:
+        target.tool_versions()
+        if target.liberty:
+            standard_cells(target)
     outcome = Outcome()
 
     async def measure(request: Request, admission: asyncio.Semaphore) -> None:
@@ -66,8 +72,9 @@ def run_campaign(
 async def _result(request: Request, runner: Runner) -> Result:
     key = request.digest()
     if kept := runner.cache.get(key, [_RESULT]):
-        fresh = {"created": now(), "provenance": request.provenance()}
-        return Result.model_validate_json(kept[_RESULT]).model_copy(update=fresh)
+        result = Result.model_validate_json(kept[_RESULT])
+        provenance = request.provenance(result.provenance.recipe)
+        return result.model_copy(update={"created": now(), "provenance": provenance})
     build = Build(request, runner)
     result = await build.result()
     if result.status != "ok":

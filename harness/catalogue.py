@@ -55,7 +55,7 @@ class Catalogue:
 
     def select(self, patterns: Iterable[str]) -> list[Design]:
         """The designs that match any of the names or globs. Each must match one."""
-        chosen = {}
+        chosen: dict[str, Design] = {}
         for pattern in patterns:
             matches = {n: d for n, d in sorted(self.designs.items()) if fnmatchcase(n, pattern)}
             if variant := self.find(pattern):

@@ -6,41 +6,45 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, StringConstraints
 
 from cipherbench import configs
+from cipherbench.db.records import Search
 from cipherbench.flows.target import Recipe, Target
 from cipherbench.harness.description import Name
 from cipherbench.harness.errors import unknown
 from cipherbench.harness.text_files import Table, read_toml
 
 PACKAGED = Path(configs.__file__).parent
+DEFAULT_RECIPE = "default"
 MAX_SEEDS = 100
 
+Parameter = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+Values = Annotated[tuple[Annotated[int, Field(ge=-(2**31), lt=2**32)], ...], Field(min_length=1)]
 
-class _Targets(Table):
+
+class Config(Table):
     format: Literal[1] = 1
-    target: dict[Name, Target] = Field(default_factory=dict)
-
-
-class Config(_Targets):
     designs: Annotated[tuple[str, ...], Field(min_length=1)] = ("*",)
     targets: Annotated[tuple[str, ...], Field(min_length=1)] = ("ecp5",)
     seeds: Annotated[int, Field(ge=1, le=MAX_SEEDS, strict=True)] = 3
     time_limit: Annotated[float, Field(gt=0, le=1e6, strict=True)] = 3600
     """Seconds, for each step."""
+    native: bool = False
+    search: Search | None = None
+    params: dict[Parameter, Values] = Field(default_factory=dict)
+    target: dict[Name, Target] = Field(default_factory=dict)
 
     def replacing(self, **options: object) -> "Config":
         """The config under the command line's options. Those not given are None."""
-        given = {name: value for name, value in options.items() if value not in (None, [])}
+        given = {name: value for name, value in options.items() if value not in (None, [], {})}
         return Config.model_validate(dict(self) | given)
 
-    def chosen_targets(self) -> dict[str, Target]:
+    def find_target(self, name: str) -> Target:
         known = {**packaged_targets(), **self.target}
-        for name in self.targets:
-            if name not in known:
-                raise unknown("target", name, known)
-        return {name: known[name] for name in self.targets}
+        if name not in known:
+            raise unknown("target", name, known)
+        return known[name].model_copy(update={"native": True}) if self.native else known[name]
 
 
 def read_config(path: Path | None) -> Config:
@@ -49,15 +53,25 @@ def read_config(path: Path | None) -> Config:
         path = PACKAGED / "quick.toml"
     elif not path.exists() and path.parent == Path("configs") and (PACKAGED / path.name).exists():
         path = PACKAGED / path.name
-    return read_toml(path, Config)
+    config = read_toml(path, Config)
+    targets = {
+        name: target.model_copy(update={"liberty": target.liberty and path.parent / target.liberty})
+        for name, target in config.target.items()
+    }
+    return config.model_copy(update={"target": targets})
 
 
 @cache
 def packaged_targets() -> Mapping[str, Target]:
-    return read_toml(PACKAGED / "targets.toml", _Targets).target
+    return read_config(PACKAGED / "targets.toml").target
 
 
 @cache
 def recipes(family: str) -> Mapping[str, Recipe]:
+    """The default comes first. The others take from it what they do not set."""
     tables = tomllib.loads((PACKAGED / "recipes.toml").read_text())[family]
-    return {name: Recipe.model_validate(table) for name, table in tables.items()}
+    default = tables[DEFAULT_RECIPE]
+    return {
+        name: Recipe.model_validate(default | table)
+        for name, table in ({DEFAULT_RECIPE: default} | tables).items()
+    }

@@ -10,6 +10,7 @@ from typing import Protocol, cast
 
 from cipherbench.db.records import DesignFacts
 from cipherbench.flows.core_library import CoreLibrary
+from cipherbench.flows.digest import digest
 from cipherbench.flows.sources import Sources
 from cipherbench.harness.description import AlgorithmTable, DesignTable
 from cipherbench.harness.errors import InputError, unknown
@@ -71,6 +72,12 @@ class Design:
         for name in values:
             self._parameter(self._core, name)
         return self._core.with_parameters(values)
+
+    def parameter_names(self) -> list[str]:
+        return [*self._core.parameters, *self._core.defines]
+
+    def logic_digest(self, family: str) -> str:
+        return digest(self.sources(family).logic_digest, self.table.needs)
 
     def with_parameters(self, values: Mapping[str, int]) -> "Design":
         """The design NAME+PARAMETER=VALUE, whose values hold on every family."""

@@ -1,5 +1,7 @@
 """Runs the steps of one design, and remembers their logs."""
 
+import shlex
+
 from cipherbench.flows import simulator, yosys
 from cipherbench.flows.errors import FlowError
 from cipherbench.flows.sources import Sources
@@ -12,7 +14,7 @@ class DesignSteps:
     def __init__(self, runner: Runner, title: str, sources: Sources) -> None:
         self._runner = runner
         self._title = title
-        self.sources = sources
+        self._sources = sources
         self.logs: dict[str, str] = {}
 
     async def run(self, step: Step, label: str) -> Outputs:
@@ -20,17 +22,28 @@ class DesignSteps:
         try:
             return await self._runner.run(step, f"{self._title}: {label}")
         except FlowError as error:
-            error.args = (f"{label}: {self.sources.in_users_terms(str(error))}",)
+            error.args = (f"{label}: {self._sources.in_users_terms(str(error))}",)
             error.log = self._runner.workspace.logs / log_name(step)
             raise
 
     async def rtl_gates(self) -> bytes:
-        return (await self.run(yosys.rtl_gates_step(self.sources), "elaborate"))[yosys.GATES]
+        return (await self.run(yosys.rtl_gates_step(self._sources), "elaborate"))[yosys.GATES]
 
     async def verify(self, suite: Suite, gates: bytes, label: str) -> Report:
         outputs = await self.run(simulator.simulation_step(gates, suite.script), label)
         del self.logs[label]  # the simulator logs only its errors
         return suite.judge(outputs[simulator.TRANSFERS])
+
+    async def verified(self, suite: Suite, gates: bytes, what: str, *replay: str) -> Report:
+        """Raises FlowError unless every case passes. `replay`: the arguments of `verify`."""
+        report = await self.verify(suite, gates, f"verify {what}")
+        if report.failures:
+            message = f"the {what} fails verification: {report.summary}"
+            if replay:
+                case = ["--case", report.failures[0].case.name, "--wave", "failure.vcd"]
+                message += f". Replay: cipherbench verify {shlex.join([*replay, *case])}"
+            raise FlowError(message)
+        return report
 
     async def waveform(self, suite: Suite, gates: bytes, case: str) -> bytes:
         """The whole suite runs again, so that the case meets the same random stalls and junk."""

@@ -10,6 +10,7 @@ class InputError(Exception):
 
 def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
     names = sorted(known)
-    nearest = get_close_matches(name.lower(), names, n=1, cutoff=0.5)
-    hint = f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(names)}"
+    lower = {known_name.lower(): known_name for known_name in names}
+    nearest = get_close_matches(name.lower(), lower, n=1, cutoff=0.5)
+    hint = f"Did you mean '{lower[nearest[0]]}'?" if nearest else f"Choose from: {', '.join(names)}"
     return InputError(f"no {what} matches '{name}'. {hint if names else 'There are none'}")

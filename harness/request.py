@@ -1,19 +1,22 @@
 """One design to be measured on one target, and the provenance that its result will carry."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import metadata
 from pathlib import Path
 
 from cipherbench import db, flows, harness
-from cipherbench.db.records import Provenance
-from cipherbench.flows import nextpnr, yosys
+from cipherbench.db.records import Provenance, Search
+from cipherbench.flows import nextpnr
 from cipherbench.flows.digest import digest
 from cipherbench.flows.sources import Sources
 from cipherbench.flows.target import Recipe, Target
+from cipherbench.flows.yosys import Synthesis, library_files
 from cipherbench.harness.commit import commit_of
-from cipherbench.harness.config import recipes
+from cipherbench.harness.config import DEFAULT_RECIPE, recipes
 from cipherbench.harness.design import Design
+from cipherbench.harness.errors import unknown
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,8 @@ class Request:
     design: Design
     target_name: str
     target: Target
-    seed_count: int
+    seed_count: int = 1
+    search: Search | None = None
 
     def __str__(self) -> str:
         return f"{self.design.name} on {self.target_name}"
@@ -31,36 +35,60 @@ class Request:
         return self.design.sources(self.target.family)
 
     @property
-    def recipe(self) -> Recipe:
-        return recipes(self.target.family)["default"]
+    def recipes(self) -> Mapping[str, Recipe]:
+        """Those that may be tried."""
+        known = recipes(self.target.family)
+        return known if self.search else {DEFAULT_RECIPE: known[DEFAULT_RECIPE]}
 
     @property
     def seeds(self) -> tuple[int, ...]:
         return tuple(range(1, self.seed_count + 1)) if self.target.routes else ()
 
-    @property
-    def logic_digest(self) -> str:
-        return digest(self.sources.logic_digest, self.design.table.needs)
+    def synthesis(self, recipe: str) -> Synthesis:
+        known = recipes(self.target.family)
+        if recipe not in known:
+            raise unknown("recipe", recipe, known)
+        return Synthesis(self.sources, self.target, known[recipe], self.design.table.needs)
 
-    def provenance(self) -> Provenance:
+    @property
+    def options_digest(self) -> str:
+        """The flow's scripts and options, apart from any design."""
+        target, blank = self.target, Sources("top", (), {}, {})
+        if target.vivado_part:
+            return digest(target.vivado_part)
+        options = [
+            (Synthesis(blank, target, recipe).script, nextpnr.route_options(target, recipe))
+            for recipe in self.recipes.values()
+        ]
+        return digest(options, library_files(target), target.unit_cell, target.clock_pin)
+
+    def provenance(self, recipe: str) -> Provenance:
         sources, target = self.sources, self.target
-        commit, modified = commit_of(self.design.file, [file.origin for file in sources.files])
-        tools, options = target.tool_versions(), options_digest(target, self.recipe)
+        tools, options = target.tool_versions(), self.options_digest
+        commit, modified = self.commit()
+        vendor = target.vivado_part is not None
         return Provenance(
             commit=commit,
             modified=modified,
             version=metadata.version("cipherbench"),
             core=self.design.table.core,
+            family=target.family,
             parameters={**sources.parameters, **sources.defines},
+            origin="vendor" if vendor else "native" if target.native else "pinned",
             tools=tools,
-            synthesis=yosys.synthesis_script(sources, target, self.recipe, self.design.table.needs),
-            routing=nextpnr.route_options(target, self.recipe),
+            recipe=recipe,
+            search=self.search,
+            synthesis=() if vendor else self.synthesis(recipe).script,
+            routing=() if vendor else nextpnr.route_options(target, self.recipes[recipe]),
             seeds=self.seeds,
             sources_digest=sources.digest,
-            logic_digest=self.logic_digest,
+            logic_digest=self.design.logic_digest(target.family),
             options_digest=options,
-            effort=digest(options, tools),
+            effort=digest(options, tools, self.search and self.search.model_dump()),
         )
+
+    def commit(self) -> tuple[str | None, bool]:
+        return commit_of(self.design.file, [file.origin for file in self.sources.files])
 
     def digest(self) -> str:
         """Covers all that the result depends on, so that a repeated run need plan no step."""
@@ -74,17 +102,12 @@ class Request:
             design.algorithm.vectors.read_bytes(),
             [path.read_bytes() for root in design.library.roots for path in _python_files(root)],
             self.target_name,
-            self.target.model_dump(),
+            self.target.device,
             self.target.tool_versions(),
-            self.recipe.model_dump(),
+            self.options_digest,
+            self.search and self.search.model_dump(),
             self.seeds,
         )
-
-
-def options_digest(target: Target, recipe: Recipe) -> str:
-    """The flow's scripts and options, apart from any design."""
-    script = yosys.synthesis_script(Sources("top", (), {}, {}), target, recipe, ())
-    return digest(script, nextpnr.route_options(target, recipe))
 
 
 def _python_files(root: Path) -> list[Path]:

@@ -55,7 +55,7 @@ class Runner:
                     await execute(step, folder, self._time_limit)
                 finally:
                     if (folder / LOG).exists():
-                        shutil.move(folder / LOG, self.workspace.logs / log_name(step))
+                        shutil.copy(folder / LOG, self.workspace.logs / log_name(step))
                 outputs = {name: (folder / name).read_bytes() for name in step.outputs}
         self.cache.put(step.digest, outputs)
         return outputs

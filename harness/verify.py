@@ -7,16 +7,23 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cipherbench.flows.errors import FlowError, SourceError
-from cipherbench.harness.build import Build, gather
-from cipherbench.harness.config import Config
+from cipherbench.flows.target import Target
+from cipherbench.harness.concurrency import gather
 from cipherbench.harness.design import Design
 from cipherbench.harness.design_steps import DesignSteps
 from cipherbench.harness.errors import InputError
+from cipherbench.harness.open_flow import OpenFlow
 from cipherbench.harness.request import Request
 from cipherbench.harness.runner import Runner
 from cipherbench.harness.verification.suite import Report, Suite
 
 _FAILURES_SHOWN = 5
+
+
+class NetlistChoice(NamedTuple):
+    target_name: str
+    target: Target
+    recipe: str
 
 
 class Replay(NamedTuple):
@@ -71,19 +78,17 @@ def verify_designs(
     designs: Sequence[Design],
     runner: Runner,
     only: Path | None = None,
-    target_name: str | None = None,
+    netlist: NetlistChoice | None = None,
     replay: Replay | None = None,
     seed: int = 0,
 ) -> list[Verdict]:
-    """Verifies the RTL, or with a target, the netlist that `run` would measure on it."""
-    target = Config(targets=(target_name,)).chosen_targets()[target_name] if target_name else None
+    """Verifies the RTL, or a netlist that `run` would measure."""
 
     async def gates_of(design: Design) -> tuple[DesignSteps, bytes]:
-        if target_name and target:
-            request = Request(design, target_name, target, 1)
-            build = Build(request, runner)
-            _, gates = await build.netlist_gates(await build.map(request.recipe))
-            return build.steps, gates
+        if netlist:
+            request = Request(design, netlist.target_name, netlist.target)
+            steps = DesignSteps(runner, str(request), request.sources)
+            return steps, (await OpenFlow(request, steps).gates(netlist.recipe))[1]
         steps = DesignSteps(runner, design.name, design.sources())
         return steps, await steps.rtl_gates()
 

@@ -35,7 +35,8 @@ module lwc_post_processor #(
   localparam bit HasTag = TAG_BYTES > 0;
   localparam int TagWords = (TAG_BYTES + Bytes - 1) / Bytes;
   localparam int DigestWords = (DIGEST_BYTES + Bytes - 1) / Bytes;
-  localparam int CountBits = $clog2((TagWords > DigestWords ? TagWords : DigestWords) + 1);
+  localparam int MostWords = TagWords > DigestWords ? TagWords : DigestWords;
+  localparam int CountBits = MostWords > 0 ? $clog2(MostWords + 1) : 1;
 
   typedef struct packed {
     logic header;

@@ -49,6 +49,7 @@ def verify(
     target: Annotated[
         str | None, typer.Option(metavar="NAME", help="Verify the netlist for this target.")
     ] = None,
+    recipe: Annotated[str, typer.Option(metavar="NAME", help="For --target.")] = "default",
     case: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="The case for --wave. Default: the first that fails."),
@@ -64,7 +65,7 @@ def verify(
     from cipherbench.harness.config import Config
     from cipherbench.harness.progress import Progress
     from cipherbench.harness.runner import Runner
-    from cipherbench.harness.verify import Replay, verify_designs
+    from cipherbench.harness.verify import NetlistChoice, Replay, verify_designs
 
     catalogue = open_catalogue()
     chosen = catalogue.select(designs)
@@ -73,7 +74,10 @@ def verify(
     if wave and len(chosen) > 1:
         raise InputError("--wave shows one design at a time")
     runner = Runner(open_workspace(workspace), Progress(), jobs, Config().time_limit)
-    verdicts = verify_designs(chosen, runner, kat, target, Replay(case, wave) if wave else None)
+    netlist = NetlistChoice(target, Config().find_target(target), recipe) if target else None
+    if netlist and netlist.target.vivado_part:
+        raise InputError(f"only `run` verifies Vivado's netlists: run --target {target}")
+    verdicts = verify_designs(chosen, runner, kat, netlist, Replay(case, wave) if wave else None)
     if as_json:
         print(json.dumps([verdict.to_json() for verdict in verdicts], indent=2))
     for verdict in verdicts:

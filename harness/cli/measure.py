@@ -35,6 +35,13 @@ def run(
     seeds: Annotated[
         int | None, typer.Option(min=1, max=100, metavar="N", help="Placer seeds.")
     ] = None,
+    params: Annotated[
+        list[str] | None,
+        typer.Option("--param", metavar="NAME=1,2,4", help="A design for each value. Repeatable."),
+    ] = None,
+    native: Annotated[
+        bool, typer.Option("--native", help="Use the Yosys and nextpnr on PATH.")
+    ] = False,
     jobs: JobsOption = None,
     workspace: WorkspaceOption = None,
 ) -> None:
@@ -44,8 +51,15 @@ def run(
     from cipherbench.harness.config import read_config
     from cipherbench.harness.progress import Progress
     from cipherbench.harness.runner import Runner
+    from cipherbench.harness.sweep import parse_sweep
 
-    settings = read_config(config).replacing(designs=designs, targets=targets, seeds=seeds)
+    settings = read_config(config).replacing(
+        designs=designs,
+        targets=targets,
+        seeds=seeds,
+        params=parse_sweep(params or []),
+        native=native or None,
+    )
     catalogue, place = open_catalogue(), open_workspace(workspace)
     requests = requests_of(settings, catalogue)
     runner = Runner(place, Progress(), jobs, settings.time_limit)

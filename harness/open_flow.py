@@ -1,0 +1,132 @@
+"""Yosys and nextpnr: synthesise, verify the netlist, place and route."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cipherbench.db import records
+from cipherbench.db.records import Level
+from cipherbench.flows import nextpnr, yosys
+from cipherbench.flows.area import Usage, count_area
+from cipherbench.flows.errors import FlowError
+from cipherbench.flows.execute import TimeLimitError
+from cipherbench.flows.netlist import Netlist
+from cipherbench.harness.concurrency import gather
+from cipherbench.harness.config import DEFAULT_RECIPE
+from cipherbench.harness.design_steps import DesignSteps
+from cipherbench.harness.figures import Figures
+from cipherbench.harness.request import Request
+from cipherbench.harness.runner import Outputs
+from cipherbench.harness.search import choose_recipe
+from cipherbench.harness.verification.suite import Report, Suite
+
+
+@dataclass(frozen=True)
+class Mapped:
+    netlist: Netlist
+    usage: Usage
+
+
+class OpenFlow:
+    def __init__(self, request: Request, steps: DesignSteps) -> None:
+        self._request = request
+        self._target = request.target
+        self._steps = steps
+        self._mapped: dict[str, Mapped] = {}
+
+    async def measure(self, suite: Suite, recipe: str | None = None) -> Figures:
+        """With no recipe given, searches for one if the request has a budget."""
+        request = self._request
+        attempts: Sequence[records.Attempt] = ()
+        if recipe is None and request.search:
+            recipe, attempts = await choose_recipe(
+                self, list(request.recipes), request.search, self._target.routes
+            )
+        recipe = recipe or DEFAULT_RECIPE
+        mapped = await self.map(recipe)
+        # Routing is the long step, so it does not wait for the verdict on the netlist.
+        verifying = asyncio.create_task(self._verify(suite, recipe))
+        routing = asyncio.create_task(self._route(recipe))
+        await gather([verifying, routing])
+        area = _area_record(mapped.usage)
+        return Figures(area, recipe, *verifying.result(), *routing.result(), attempts)
+
+    async def map(self, recipe: str) -> Mapped:
+        if recipe not in self._mapped:
+            outputs: Outputs = {}
+            for step in self._request.synthesis(recipe).steps():
+                outputs = await self._steps.run(step.taking(outputs), _label(step.name, recipe))
+            netlist = Netlist.read(outputs[yosys.NETLIST], self._request.sources.top)
+            packing = None
+            if self._target.routes:
+                step = nextpnr.pack_step(netlist, self._target)
+                outputs = await self._steps.run(step, _label("pack", recipe))
+                packing = nextpnr.read_packing(outputs, self._target)
+            self._mapped[recipe] = Mapped(netlist, count_area(netlist, self._target, packing))
+        return self._mapped[recipe]
+
+    async def area(self, recipe: str) -> float:
+        return (await self.map(recipe)).usage.total
+
+    async def clock(self, recipe: str, seed: int) -> nextpnr.Clock | None:
+        """None if the router had to be cut off, as happens on some seeds."""
+        routable = nextpnr.routable((await self.map(recipe)).netlist, self._target)
+        step = nextpnr.route_step(routable, self._target, self._request.recipes[recipe], seed)
+        try:
+            outputs = await self._steps.run(step, _label(f"route, seed {seed}", recipe))
+        except TimeLimitError:
+            return None
+        return nextpnr.read_clock(outputs[nextpnr.REPORT])
+
+    async def gates(self, recipe: str) -> tuple[Level, bytes]:
+        mapped = await self.map(recipe)
+        level: Level
+        if mapped.usage.brams or mapped.usage.dsps:
+            level, step = "pre-map", self._request.synthesis(recipe).premap_gates_step()
+        else:
+            level, step = "netlist", yosys.mapped_gates_step(mapped.netlist, self._target)
+        return level, (await self._steps.run(step, "expand netlist"))[yosys.GATES]
+
+    async def _verify(self, suite: Suite, recipe: str) -> tuple[Level, Report]:
+        level, gates = await self.gates(recipe)
+        replay = [self._request.design.name, "--target", self._request.target_name]
+        replay += [] if recipe == DEFAULT_RECIPE else ["--recipe", recipe]
+        return level, await self._steps.verified(suite, gates, "netlist", *replay)
+
+    async def _route(self, recipe: str) -> tuple[list[records.Route], records.CriticalPath | None]:
+        seeds = self._request.seeds
+        if not seeds:
+            return [], None
+        clocks = dict(zip(seeds, await gather(self.clock(recipe, s) for s in seeds), strict=True))
+        routed = sorted((clock.fmax_mhz, seed, clock) for seed, clock in clocks.items() if clock)
+        if not routed:
+            raise FlowError("route: every seed ran out of time. Raise time_limit in the config")
+        _, seed, middle = routed[(len(routed) - 1) // 2]
+        hops = tuple(records.PathHop(**hop._asdict()) for hop in middle.path)
+        return (
+            [records.Route(seed=s, fmax_mhz=c.fmax_mhz if c else None) for s, c in clocks.items()],
+            records.CriticalPath(seed=seed, start=middle.start, end=middle.end, hops=hops),
+        )
+
+
+def _label(action: str, recipe: str) -> str:
+    return action if recipe == DEFAULT_RECIPE else f"{action} ({recipe})"
+
+
+def _area_record(usage: Usage) -> records.Area:
+    second_value, second_unit = usage.second or (None, None)
+    return records.Area(
+        value=usage.total,
+        unit=usage.unit,
+        second_value=second_value,
+        second_unit=second_unit,
+        luts=usage.luts,
+        ffs=usage.flip_flops,
+        brams=usage.brams,
+        dsps=usage.dsps,
+        by_kind=dict(usage.by_kind),
+        by_module=tuple(
+            records.ModuleArea(module=module, area=area, ffs=ffs)
+            for module, (area, ffs) in usage.by_module.items()
+        ),
+    )
