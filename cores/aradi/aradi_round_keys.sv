@@ -36,7 +36,7 @@ module aradi_round_keys
   assign start = key_valid_i && slot_q[0];
 
   always_ff @(posedge clk_i) begin
-    if (key_valid_i) slot_q <= slot_q >> 1;
+    if (key_valid_i) slot_q <= Words'({1'b0, slot_q} >> 1);
     step_q <= {step_q[Rounds-1:0], start};
     count_q <= key_ready_o ? '0 : count_q + 1'b1;
     clear_odd_q <= !start && (clear_even_q || step_q[Rounds-1]);
@@ -55,21 +55,27 @@ module aradi_round_keys
   end
 
   // The key state before step 0, before the later even steps, and before the odd steps.
-  logic [Words-1:0][KEY_WIDTH-1:0] key_q;
-  key_t even_q, odd_q, mixed;
+  logic [255:0] key_q;
+  key_t even_q, odd_q, odd, mixed;
 
   aradi_key_mix #(.SOURCES(3)) u_mix (.sources_i({key_q, even_q, odd_q}), .mixed_o(mixed));
+
+  // A step's counter waits in key_q, which is otherwise zero by then, and so joins K[7] as the next
+  // step reads it. Added after the mixing, it would lengthen the longest path by a LUT.
+  localparam int CounterBit = 7 * 32;
+  assign odd = add_counter(key_q[CounterBit+:4], odd_q);
 
   always_ff @(posedge clk_i) begin
     // A slot samples the bus until its word comes, so key_valid_i drives no wide enable.
     for (int i = 0; i < Words; i++) begin
-      if (step_q[0]) key_q[i] <= '0;
-      else if (slot_q[i]) key_q[i] <= key_i;
+      if (step_q[0]) key_q[i*KEY_WIDTH+:KEY_WIDTH] <= '0;
+      else if (slot_q[i]) key_q[i*KEY_WIDTH+:KEY_WIDTH] <= key_i;
     end
-    odd_q  <= clear_odd_q ? '0 : key_step(0, count_q, mixed);
-    even_q <= clear_even_q ? '0 : key_step(1, count_q, mixed);
+    if (!key_ready_o) key_q[CounterBit+:4] <= count_q;
+    odd_q  <= clear_odd_q ? '0 : key_swap(0, mixed);
+    even_q <= clear_even_q ? '0 : key_swap(1, mixed);
     for (int r = 0; r <= Rounds; r++) begin
-      if (step_q[r]) round_keys_o[r] <= round_key(r, r == 0 ? key_q : r % 2 == 0 ? even_q : odd_q);
+      if (step_q[r]) round_keys_o[r] <= round_key(r, r == 0 ? key_q : r % 2 == 0 ? even_q : odd);
     end
   end
 endmodule

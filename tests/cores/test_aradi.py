@@ -1,8 +1,16 @@
 """ARADI's model against the paper, and its README's cycle counts against simulation."""
 
+import asyncio
+from random import Random
+
 import pytest
 
 from cipherbench.cores.aradi import model
+from cipherbench.flows import simulator
+from cipherbench.harness.design_steps import DesignSteps
+from cipherbench.harness.verification.operations import Case, Operations
+from cipherbench.harness.verification.suite import protocol_of
+from support import new_runner
 
 # Figure 3.4 of the paper.
 PAPER_KEY = bytes(reversed(range(32)))
@@ -72,3 +80,23 @@ def test_pipeline_cycles(verified, design, unroll):
 @pytest.mark.parametrize(("operation", "latency"), [("encrypt", 17), ("decrypt", 18)])
 def test_iter_cycles(verified, operation, latency):
     assert cycles(verified("aradi-iter"), operation) == (latency, 19 + latency, latency)
+
+
+@pytest.mark.parametrize(
+    ("name", "wait"), [("aradi-16d1u", 2), ("aradi-4d4u", 2), ("aradi-iter", 1)]
+)
+def test_a_new_key_waits_for_the_blocks_in_flight(catalogue, shared_workspace, name, wait):
+    (design,) = catalogue.select([name])
+    protocol, make = protocol_of(design), Operations(design, Random(0))
+    job, _ = protocol.encode(Case("two-keys", "timing", (make.fresh(0, 48), make.fresh(0, 16))))
+
+    async def simulate():
+        steps = DesignSteps(new_runner(shared_workspace), name, design.sources())
+        script = simulator.write_script(protocol.streams, [job])
+        step = simulator.simulation_step(await steps.rtl_gates(), script)
+        return (await steps.run(step, "simulate"))[simulator.TRANSFERS]
+
+    (trace,) = simulator.read_traces(asyncio.run(simulate()), protocol.streams)
+    second_key, third_result = trace.transfers["key"][1], trace.transfers["out"][2]
+    assert second_key.shown < third_result.shown
+    assert second_key.moved == third_result.moved + wait
