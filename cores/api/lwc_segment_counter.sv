@@ -13,29 +13,30 @@ module lwc_segment_counter #(
   localparam int Bytes = W / 8;
   localparam int Shift = $clog2(Bytes);
 
-  logic [15-Shift:0] whole_q;  // whole words left, the current one included
-  logic [3:0] tail_q;  // bytes of a final partial word
-  logic [15-Shift:0] whole;
-  logic [3:0] tail;
+  logic [15-Shift:0] whole, whole_q;  // whole words left, the current one included
+  logic [3:0] tail;  // bytes of a final partial word
+  logic [Bytes-1:0] final_keep, final_keep_q;
 
   assign whole = length_i[15:Shift];
   assign tail  = length_i[3:0] & 4'(Bytes - 1);
 
-  // last_o is decided a word ahead, to keep the comparison off the handshake's path.
-  always_ff @(posedge clk_i) begin
-    if (load_i) begin
-      whole_q <= whole;
-      tail_q  <= tail;
-      last_o  <= whole[15-Shift:1] == '0 && (!whole[0] || tail == '0);
-    end else if (step_i) begin
-      whole_q <= whole_q - 1'b1;
-      last_o  <= whole_q[15-Shift:2] == '0 && whole_q[1:0] == (tail_q == '0 ? 2'd2 : 2'd1);
-    end
-  end
-
   for (genvar b = 0; b < Bytes; b++) begin : gen_keep
     // A look-up, because a comparison would become a carry chain.
     localparam logic [15:0] UsedByTail = 16'hFFFF << (b + 1) | 16'h0001;
-    assign keep_o[Bytes-1-b] = !last_o || UsedByTail[tail_q];
+    assign final_keep[Bytes-1-b] = UsedByTail[tail];
   end
+
+  // The mask and last_o are decided ahead, to keep them off the handshake's path.
+  always_ff @(posedge clk_i) begin
+    if (load_i) begin
+      whole_q <= whole;
+      final_keep_q <= final_keep;
+      last_o <= whole[15-Shift:1] == '0 && (!whole[0] || tail == '0);
+    end else if (step_i) begin
+      whole_q <= whole_q - 1'b1;
+      last_o  <= whole_q[15-Shift:2] == '0 && whole_q[1:0] == (final_keep_q[0] ? 2'd2 : 2'd1);
+    end
+  end
+
+  assign keep_o = last_o ? final_keep_q : '1;
 endmodule
