@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps
 
-.PHONY: run test lint reference reference-check lock
+.PHONY: run test extras lint reference reference-check lock
 
 run: .venv/run.ok
 	@$(BIN)/cipherbench run configs/quick.toml
@@ -11,14 +11,18 @@ run: .venv/run.ok
 test: .venv/test.ok
 	$(BIN)/python -m pytest -n auto
 
+# The routers for the targets ice40 and nexus.
+extras: .venv/extras.ok
+
 # mypy and import-linter cannot follow setuptools' package-dir, so they get a tree of links.
 lint: .venv/lint.ok
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	@mkdir -p build/types/cipherbench
-	@for part in cores db flows harness web; do \
+	@for part in configs cores db flows harness web; do \
 		ln -sfn ../../../$$part build/types/cipherbench/$$part; done
 	$(BIN)/mypy
+	$(BIN)/mypy scripts
 	PYTHONPATH=build/types $(BIN)/lint-imports
 	$(BIN)/python scripts/lint_rtl.py
 
@@ -47,5 +51,6 @@ $(BIN)/python:
 LOCK := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 lock:
 	$(LOCK) pyproject.toml --group build -o requirements/run.txt
+	$(LOCK) pyproject.toml --all-extras -c requirements/run.txt -o requirements/extras.txt
 	$(LOCK) --group test -c requirements/run.txt -o requirements/test.txt
 	$(LOCK) --group lint -c requirements/run.txt -o requirements/lint.txt

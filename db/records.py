@@ -1,9 +1,9 @@
 """A result: the figures of one design on one target, and all that is needed to get them again."""
 
 from statistics import median
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
 
 Kind = Literal["aead", "block", "stream", "hash"]
 Interface = Literal["lwc", "caesar", "full-block"]
@@ -58,7 +58,7 @@ class Timing(Record):
     content: Content
     size: int
     new_key: bool
-    cycles: int
+    cycles: PositiveInt
     latency: int
     first_output: int | None
     tail: int
@@ -101,7 +101,7 @@ class Area(Record):
 
 class Route(Record):
     seed: int
-    fmax_mhz: float | None
+    fmax_mhz: PositiveFloat | None
     """None if the router ran out of time."""
 
 
@@ -163,7 +163,8 @@ class Result(Record):
     facts: DesignFacts
     target: str
     device: str
-    created: str
+    created: Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}\+00:00$")]
+    """In one form, so that text order is time order."""
     status: Status
     provenance: Provenance
     reason: str | None = None
@@ -177,6 +178,13 @@ class Result(Record):
     attempts: tuple[Attempt, ...] = ()
     logs: dict[str, str] = {}
     """A file name in the workspace's logs folder, for each step."""
+
+    @model_validator(mode="after")
+    def _whole_or_empty(self) -> Self:
+        figures = (self.verification, self.area, self.timings)
+        if not all(figures) if self.status == "ok" else any((*figures, self.routes)):
+            raise ValueError("a result has all its figures if its status is ok, and otherwise none")
+        return self
 
     @property
     def design(self) -> str:

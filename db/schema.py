@@ -28,7 +28,6 @@ MIGRATIONS: tuple[Migration, ...] = (
             record TEXT NOT NULL
         )""",
         "CREATE INDEX results_by_design ON results (design, target, effort, created, id)",
-        "CREATE INDEX results_by_fingerprint ON results (fingerprint)",
         """CREATE TRIGGER results_are_not_changed BEFORE UPDATE ON results
             BEGIN SELECT RAISE(ABORT, 'results are only ever added'); END""",
         """CREATE TRIGGER results_are_not_deleted BEFORE DELETE ON results

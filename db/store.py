@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from pydantic import ValidationError
+
 from cipherbench.db.errors import StoreError
 from cipherbench.db.records import Result
 from cipherbench.db.schema import MIGRATIONS, migrate, version_of
@@ -33,21 +35,13 @@ class Store:
         with self._connect("rwc") as connection:
             migrate(connection, self.path)
 
-    def add(self, result: Result) -> bool:
-        """Stores the result, unless it only repeats the design's latest one on that target."""
+    def add(self, *results: Result) -> int:
+        """Stores all or none. Returns how many were new."""
         with self._connect("rwc") as connection:
             migrate(connection, self.path)
             with connection:
                 connection.execute("BEGIN IMMEDIATE")
-                latest = connection.execute(
-                    "SELECT fingerprint FROM results WHERE design = ? AND target = ? "
-                    "ORDER BY created DESC, id DESC LIMIT 1",
-                    (result.design, result.target),
-                ).fetchone()
-                if latest == (fingerprint(result),):
-                    return False
-                _insert(connection, result)
-                return True
+                return sum(_insert(connection, r) for r in sorted(results, key=lambda r: r.created))
 
     def current(self) -> list[Result]:
         """The latest result for each design, target and effort, oldest first."""
@@ -70,9 +64,16 @@ class Store:
             if version < len(MIGRATIONS):
                 self.prepare()
             rows = connection.execute(
-                f"SELECT record FROM results {condition} ORDER BY created, id"
+                f"SELECT id, record FROM results {condition} ORDER BY created, id"
             )
-            return [Result.model_validate_json(record) for (record,) in rows]
+            return [self._parse(*row) for row in rows]
+
+    def _parse(self, number: int, record: str) -> Result:
+        try:
+            return Result.model_validate_json(record)
+        except ValidationError as error:
+            fault = error.errors()[0]["msg"]
+            raise StoreError(f"{self.path}: result {number} is damaged: {fault}") from None
 
     @contextmanager
     def _connect(self, mode: str) -> Iterator[sqlite3.Connection]:
@@ -86,7 +87,15 @@ class Store:
             raise StoreError(f"{self.path}: {error}") from None
 
 
-def _insert(connection: sqlite3.Connection, result: Result) -> None:
+def _insert(connection: sqlite3.Connection, result: Result) -> bool:
+    """A result is not new if it repeats the one before it, which may be itself."""
+    previous = connection.execute(
+        "SELECT fingerprint FROM results WHERE design = ? AND target = ? AND created <= ? "
+        "ORDER BY created DESC, id DESC LIMIT 1",
+        (result.design, result.target, result.created),
+    ).fetchone()
+    if previous == (fingerprint(result),):
+        return False
     connection.execute(
         "INSERT INTO results (design, target, effort, status, created, commit_id, fingerprint, "
         "area, fmax_mhz, record) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -103,3 +112,4 @@ def _insert(connection: sqlite3.Connection, result: Result) -> None:
             result.model_dump_json(),
         ),
     )
+    return True

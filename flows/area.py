@@ -8,10 +8,8 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from cipherbench.flows.errors import FlowError
-from cipherbench.flows.families import Cell
-from cipherbench.flows.liberty import standard_cells
+from cipherbench.flows.families import Cell, Family
 from cipherbench.flows.netlist import Json, Netlist
-from cipherbench.flows.target import Target
 
 PACKER = "(added by the packer)"
 _CLOCKED = {"ff", "ram", "shift register", "bram", "dsp"}
@@ -38,8 +36,8 @@ class Usage:
     """(area, flip-flops)"""
 
 
-def count_area(netlist: Netlist, target: Target, packing: Packing | None = None) -> Usage:
-    family, types = target.traits, _cell_types(netlist, target)
+def count_area(netlist: Netlist, family: Family, packing: Packing | None = None) -> Usage:
+    types = _cell_types(netlist, family)
     drivers = {bit: name for name, cell in netlist.cells.items() for bit in _bits(cell, "output")}
     owners = _owners(netlist, types, drivers)
     by_kind: defaultdict[str, float] = defaultdict(int)
@@ -70,7 +68,7 @@ def count_area(netlist: Netlist, target: Target, packing: Packing | None = None)
         total=total,
         unit=family.unit,
         second=second,
-        luts=None if target.liberty else int(total),
+        luts=int(total) if family.luts else None,
         flip_flops=kinds["ff"],
         brams=kinds["bram"],
         dsps=kinds["dsp"],
@@ -87,11 +85,10 @@ def _largest_first(areas: Mapping[str, float]) -> list[tuple[str, float]]:
     return [(name, round(areas[name], 1)) for name in sorted(areas, key=lambda n: -areas[n])]
 
 
-def _cell_types(netlist: Netlist, target: Target) -> dict[str, Cell]:
-    lookup = standard_cells(target).get if target.liberty else target.traits.cell
+def _cell_types(netlist: Netlist, family: Family) -> dict[str, Cell]:
     types = {}
     for cell_type in {cell["type"] for cell in netlist.cells.values()}:
-        known = lookup(cell_type)
+        known = family.cell(cell_type)
         if known is None:
             raise FlowError(f"the netlist has a cell of unknown area: {cell_type}")
         types[cell_type] = known

@@ -5,8 +5,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from cipherbench.flows.tools import PinnedTool
-
 HardBlock = Literal["bram", "dsp"]
 Kind = Literal["logic", "carry", "ram", "shift register", "multiplexer", "ff", "bram", "dsp"]
 
@@ -36,11 +34,13 @@ class FlipFlop(NamedTuple):
 
 
 class Router(NamedTuple):
-    tool: PinnedTool
+    program: str
     lut_resource: str
     """The LUTs' name in nextpnr's report."""
     flip_flop: FlipFlop
     """Stands outside each port."""
+    extra: str | None = None
+    """The package's optional extra that installs the program."""
     shared_cells: str | None = None
     """The name of that resource, where one of it holds a LUT, a flip-flop or both."""
     input_buffer: tuple[str, str, str] | None = None
@@ -99,7 +99,7 @@ _ECP5 = Family(
     ),
     slice=Slice("slices", 2, 2),
     router=Router(
-        PinnedTool("nextpnr-ecp5"),
+        "nextpnr-ecp5",
         "TRELLIS_COMB",
         FlipFlop(
             "TRELLIS_FF",
@@ -151,9 +151,10 @@ _ICE40 = Family(
         Cell("SB_MAC16", "dsp"),
     ),
     router=Router(
-        PinnedTool("nextpnr-ice40", extra="ice40"),
+        "nextpnr-ice40",
         "ICESTORM_LC",
         FlipFlop("SB_DFF", "C", "D", "Q"),
+        extra="ice40",
         shared_cells="logic cells",
     ),
 )
@@ -176,9 +177,10 @@ _NEXUS = Family(
     ),
     slice=Slice("slices", 2, 2),
     router=Router(
-        PinnedTool("nextpnr-nexus", extra="nexus"),
+        "nextpnr-nexus",
         "OXIDE_COMB",
         FlipFlop("FD1P3IX", "CK", "D", "Q", {"SP": "1", "CD": "0"}, {"GSR": "DISABLED"}),
+        extra="nexus",
         input_buffer=("IB", "I", "O"),
     ),
 )

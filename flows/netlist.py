@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
 
-from cipherbench.flows.families import FlipFlop, Lut
+from cipherbench.flows.families import FlipFlop, Lut, Router
 
 Json = dict[str, Any]
+CLOCK = "clk"
 OUTSIDE = "outside."
 """Starts the name of each register that stands outside a port."""
 
@@ -53,7 +54,16 @@ class Netlist:
         }
         return replace(self, cells=cells)
 
-    def with_outside_registers(self, flip_flop: FlipFlop, clock: str) -> "Netlist":
+    def for_routing(self, router: Router) -> "Netlist":
+        wrapped = self._with_outside_registers(router.flip_flop, CLOCK)
+        buffer = router.input_buffer
+        return wrapped._with_input_buffer(CLOCK, *buffer) if buffer else wrapped
+
+    def for_packing(self, router: Router) -> "Netlist":
+        """Where an outside register could share a cell with the core, it would blur the area."""
+        return self if router.shared_cells else self.for_routing(router)
+
+    def _with_outside_registers(self, flip_flop: FlipFlop, clock: str) -> "Netlist":
         """Ends each port in a register, since nextpnr's clock ignores paths from and to pins.
 
         An input's register feeds itself, so the clock is the only pin left, and the placer is free
@@ -77,7 +87,7 @@ class Netlist:
                 }
         return replace(self, ports={clock: self.ports[clock]}, cells=cells)
 
-    def with_input_buffer(self, port: str, cell_type: str, pad: str, output: str) -> "Netlist":
+    def _with_input_buffer(self, port: str, cell_type: str, pad: str, output: str) -> "Netlist":
         outside = [self._unused_bit()]
         buffer = {
             "type": cell_type,

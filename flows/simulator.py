@@ -8,10 +8,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, cast
 
+from cipherbench.flows.netlist import CLOCK
 from cipherbench.flows.step import Step
 from cipherbench.flows.tools import SIMULATOR
 
-CLOCK = "clk"
 RESET = "rst"
 PATIENCE = 10_000
 """Cycles in which no word moves that make a hang."""

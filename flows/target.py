@@ -1,12 +1,15 @@
 """A device to build for, and the options with which to build."""
 
+import codecs
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, field_validator, model_validator
 
-from cipherbench.flows.families import FAMILIES, Family
-from cipherbench.flows.tools import YOSYS, NativeTool, Tool
+from cipherbench.flows.errors import SourceError
+from cipherbench.flows.families import FAMILIES, LIBERTY_FILE, Family, Router
+from cipherbench.flows.liberty import standard_cells
+from cipherbench.flows.tools import YOSYS, NativeTool, PinnedTool, Tool
 
 Line = Annotated[str, StringConstraints(pattern=r"^[^\x00-\x1f\x7f]+$", max_length=200)]
 VIVADO = NativeTool("vivado", "-version")
@@ -76,10 +79,30 @@ class Target(BaseModel):
         return NativeTool("yosys", "-V") if self.native else YOSYS
 
     @property
-    def nextpnr(self) -> Tool:
+    def router(self) -> Router:
         assert self.traits.router is not None
-        pinned = self.traits.router.tool
-        return NativeTool(pinned.name) if self.native else pinned
+        return self.traits.router
+
+    @property
+    def nextpnr(self) -> Tool:
+        router = self.router
+        return (
+            NativeTool(router.program) if self.native else PinnedTool(router.program, router.extra)
+        )
+
+    def library_files(self) -> dict[str, bytes]:
+        if self.liberty is None:
+            return {}
+        try:
+            return {LIBERTY_FILE: self.liberty.read_bytes().removeprefix(codecs.BOM_UTF8)}
+        except OSError as error:
+            raise SourceError(f"cannot read {self.liberty}: {error.strerror}") from None
+
+    def area_model(self) -> Family:
+        """The family, with the cells of the target's Liberty file if it has one."""
+        if self.liberty is None:
+            return self.traits
+        return standard_cells(self.library_files()[LIBERTY_FILE], self.unit_cell, str(self.liberty))
 
     def tool_versions(self) -> dict[str, str]:
         """Of the tools that decide the figures. Raises MissingToolError."""

@@ -3,8 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from cipherbench.flows.errors import SourceError
-from cipherbench.flows.families import LIBERTY_FILE, HardBlock
+from cipherbench.flows.families import HardBlock
 from cipherbench.flows.netlist import Netlist
 from cipherbench.flows.sources import Sources
 from cipherbench.flows.step import LOG, Step
@@ -55,7 +54,7 @@ class Synthesis:
 
     def steps(self) -> list[Step]:
         """In order. Each takes the outputs of the one before as further files."""
-        sources, library = self.sources.contents, library_files(self.target)
+        sources, library = self.sources.contents, self.target.library_files()
         if not self.target.native:
             return [_step("synthesise", self.script, sources | library, NETLIST)]
         # Most native builds lack slang, so the pinned one still reads the sources.
@@ -111,16 +110,7 @@ def mapped_gates_step(netlist: Netlist, target: Target) -> Step:
 def cell_gates_step(read: str, files: Mapping[str, bytes], top: str, target: Target) -> Step:
     """Gates from any netlist of the family's cells that the command `read` loads."""
     script = [read, *target.traits.models, f"hierarchy -check -top {top}", *_TO_GATES]
-    return _step("unmap", script, {**files, **library_files(target)}, GATES)
-
-
-def library_files(target: Target) -> dict[str, bytes]:
-    if target.liberty is None:
-        return {}
-    try:
-        return {LIBERTY_FILE: target.liberty.read_bytes().removeprefix(b"\xef\xbb\xbf")}
-    except OSError as error:
-        raise SourceError(f"cannot read {target.liberty}: {error.strerror}") from None
+    return _step("unmap", script, {**files, **target.library_files()}, GATES)
 
 
 def _read(sources: Sources, *options: str) -> str:

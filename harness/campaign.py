@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from cipherbench.db.records import Result
 from cipherbench.flows.errors import SourceError
-from cipherbench.flows.liberty import standard_cells
 from cipherbench.harness.build import Build, now
 from cipherbench.harness.catalogue import Catalogue
 from cipherbench.harness.concurrency import gather
@@ -45,8 +44,7 @@ def run_campaign(
     # A missing tool or an unusable library should show before any work is done.
     for target in {request.target for request in requests}:
         target.tool_versions()
-        if target.liberty:
-            standard_cells(target)
+        target.area_model()
     outcome = Outcome()
 
     async def measure(request: Request, admission: asyncio.Semaphore) -> None:

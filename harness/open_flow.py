@@ -11,6 +11,8 @@ from cipherbench.flows.area import Usage, count_area
 from cipherbench.flows.errors import FlowError
 from cipherbench.flows.execute import TimeLimitError
 from cipherbench.flows.netlist import Netlist
+from cipherbench.flows.nextpnr_report import Clock, read_clock, read_packing
+from cipherbench.flows.step import LOG
 from cipherbench.harness.concurrency import gather
 from cipherbench.harness.config import DEFAULT_RECIPE
 from cipherbench.harness.design_steps import DesignSteps
@@ -61,22 +63,25 @@ class OpenFlow:
             if self._target.routes:
                 step = nextpnr.pack_step(netlist, self._target)
                 outputs = await self._steps.run(step, _label("pack", recipe))
-                packing = nextpnr.read_packing(outputs, self._target)
-            self._mapped[recipe] = Mapped(netlist, count_area(netlist, self._target, packing))
+                report, log = outputs[nextpnr.REPORT], outputs[LOG]
+                packing = read_packing(report, log, self._target.router, self._target.device)
+            self._mapped[recipe] = Mapped(
+                netlist, count_area(netlist, self._target.area_model(), packing)
+            )
         return self._mapped[recipe]
 
     async def area(self, recipe: str) -> float:
         return (await self.map(recipe)).usage.total
 
-    async def clock(self, recipe: str, seed: int) -> nextpnr.Clock | None:
+    async def clock(self, recipe: str, seed: int) -> Clock | None:
         """None if the router had to be cut off, as happens on some seeds."""
-        routable = nextpnr.routable((await self.map(recipe)).netlist, self._target)
-        step = nextpnr.route_step(routable, self._target, self._request.recipes[recipe], seed)
+        netlist = (await self.map(recipe)).netlist
+        step = nextpnr.route_step(netlist, self._target, self._request.recipes[recipe], seed)
         try:
             outputs = await self._steps.run(step, _label(f"route, seed {seed}", recipe))
         except TimeLimitError:
             return None
-        return nextpnr.read_clock(outputs[nextpnr.REPORT])
+        return read_clock(outputs[nextpnr.REPORT])
 
     async def gates(self, recipe: str) -> tuple[Level, bytes]:
         mapped = await self.map(recipe)

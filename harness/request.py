@@ -12,7 +12,7 @@ from cipherbench.flows import nextpnr
 from cipherbench.flows.digest import digest
 from cipherbench.flows.sources import Sources
 from cipherbench.flows.target import Recipe, Target
-from cipherbench.flows.yosys import Synthesis, library_files
+from cipherbench.flows.yosys import Synthesis
 from cipherbench.harness.commit import commit_of
 from cipherbench.harness.config import DEFAULT_RECIPE, recipes
 from cipherbench.harness.design import Design
@@ -60,7 +60,7 @@ class Request:
             (Synthesis(blank, target, recipe).script, nextpnr.route_options(target, recipe))
             for recipe in self.recipes.values()
         ]
-        return digest(options, library_files(target), target.unit_cell, target.clock_pin)
+        return digest(options, target.library_files(), target.unit_cell, target.clock_pin)
 
     def provenance(self, recipe: str) -> Provenance:
         sources, target = self.sources, self.target

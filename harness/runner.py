@@ -5,6 +5,7 @@ import os
 import shutil
 from collections import defaultdict
 from collections.abc import Mapping
+from pathlib import Path
 
 from cipherbench.flows.execute import execute
 from cipherbench.flows.step import LOG, Step
@@ -26,12 +27,17 @@ def available_cores() -> int:
 
 class Runner:
     def __init__(
-        self, workspace: Workspace, progress: Progress, jobs: int | None, time_limit: float
+        self,
+        workspace: Workspace,
+        progress: Progress,
+        jobs: int | None,
+        time_limit: float,
+        cache: Path | None = None,
     ) -> None:
         workspace.create()
         self.workspace = workspace
         self.progress = progress
-        self.cache = Cache(workspace.cache)
+        self.cache = Cache(cache or workspace.cache)
         self.jobs = jobs or available_cores()
         self._time_limit = time_limit
         self._slots = asyncio.Semaphore(self.jobs)

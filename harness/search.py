@@ -1,7 +1,7 @@
 """Chooses a recipe within a budget of routings, the same way for every design.
 
 Every recipe is synthesised. The most promising are then routed in rounds, on a new seed each, and
-the weakest drop out after each round. The default stays to the end, so that the winner has beaten it.
+the weakest drop out after each round. The default stays to the end: the winner must beat it.
 """
 
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from typing import Protocol
 
 from cipherbench.db.records import Attempt, Search
 from cipherbench.flows.errors import FlowError
-from cipherbench.flows.nextpnr import Clock
+from cipherbench.flows.nextpnr_report import Clock
 from cipherbench.harness.concurrency import gather
 from cipherbench.harness.config import DEFAULT_RECIPE, MAX_SEEDS
 

@@ -19,6 +19,8 @@ def print_result(result: Result, stale: str | None, logs: Path) -> None:
         _print_path(result.critical_path)
     if result.timings:
         _print_cycles(result)
+    if result.attempts:
+        _print_attempts(result)
     _print_provenance(result)
     if result.logs:
         _section("Logs")
@@ -48,7 +50,9 @@ def _print_facts(result: Result, stale: str | None) -> None:
         {
             "reason": result.reason,
             "stale": stale,
-            "design": f"{facts.description}; {facts.interface}, W = {facts.width}; by {facts.author}",
+            "design": facts.description,
+            "author": facts.author,
+            "interface": f"{facts.interface}, W = {facts.width}",
             "algorithm": f"{facts.algorithm} ({facts.cipher}, {facts.kind})",
             "key/nonce/tag": f"{facts.key_bits}/{facts.nonce_bits}/{facts.tag_bits} bits",
             "largest message": limit and f"{limit:,} bytes",
@@ -105,6 +109,20 @@ def _print_cycles(result: Result) -> None:
             print(f"long: {rate.operation} {rate.content}, {rate.bits_per_cycle:.2f} bits/cycle")
 
 
+def _print_attempts(result: Result) -> None:
+    search = result.provenance.search
+    _section(f"Search for {search.objective}, budget {search.budget}" if search else "Attempts")
+    figures = ["area", "seed", "aimed at", "MHz"]
+    rows = [
+        (
+            *(attempt.recipe, number(attempt.area), number(attempt.seed)),
+            *(number(attempt.target_mhz, 1), number(attempt.fmax_mhz, 1), attempt.outcome),
+        )
+        for attempt in result.attempts
+    ]
+    print_table(["recipe", *figures, "outcome"], rows, figures)
+
+
 def _print_provenance(result: Result) -> None:
     provenance = result.provenance
     _section("Provenance")
@@ -115,6 +133,8 @@ def _print_provenance(result: Result) -> None:
             "core": provenance.core,
             "parameters": " ".join(f"{k}={v}" for k, v in provenance.parameters.items()),
             "tools": ", ".join(f"{name} {version}" for name, version in provenance.tools.items()),
+            "origin": provenance.origin,
+            "recipe": provenance.recipe,
             "synthesis": "; ".join(provenance.synthesis),
             "routing": shlex.join(provenance.routing),
             "sources digest": provenance.sources_digest,

@@ -9,7 +9,7 @@ import typer
 
 from cipherbench.db.errors import StoreError
 from cipherbench.flows.errors import MissingToolError, SourceError
-from cipherbench.harness.cli import browse, designs, doctor, measure
+from cipherbench.harness.cli import browse, designs, doctor, exchange, measure
 from cipherbench.harness.cli.options import CHOSEN_WORKSPACE, WorkspaceOption
 from cipherbench.harness.errors import InputError
 
@@ -21,8 +21,12 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command("list")(designs.list_designs)
-for command in (designs.verify, measure.run, browse.rank, browse.show, browse.serve, doctor.doctor):
+for command in (designs.verify, measure.run, browse.rank, browse.show, browse.serve):
     app.command()(command)
+app.command()(exchange.reproduce)
+app.command()(exchange.export)
+app.command("import")(exchange.import_results)
+app.command()(doctor.doctor)
 app.command(hidden=True)(measure.reference)
 
 

@@ -67,7 +67,8 @@ def _operation_fault(
 
 def _stoppage(protocol: Protocol, trace: Trace) -> str:
     if trace.ending == "hang":
-        return f"the core hangs: no word moved for {PATIENCE:,} cycles from cycle {trace.cycle - PATIENCE}"
+        since = trace.cycle - PATIENCE
+        return f"the core hangs: no word moved for {PATIENCE:,} cycles from cycle {since}"
     if trace.ending == "unsteady":
         name = protocol.output.name
         return f"a word was changed or lost in cycle {trace.cycle}, while {name}_ready was low"

@@ -1,0 +1,53 @@
+"""A bundle: results as one JSON file, to be merged into another database."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from pydantic import ValidationError
+
+from cipherbench.db.errors import StoreError
+from cipherbench.db.records import Record, Result
+
+FILE_NAME = "results.json"
+"""Its name inside an exported folder."""
+MAX_BYTES = 512 << 20
+_FORMAT_KEY = "cipherbench_bundle"
+
+
+class _Bundle(Record):
+    cipherbench_bundle: Literal[1]
+    results: tuple[Result, ...]
+
+
+def write_bundle(results: Sequence[Result], path: Path) -> None:
+    bundle = _Bundle(cipherbench_bundle=1, results=tuple(map(_without_logs, results)))
+    draft = path.with_name(f"{path.name}.part")
+    draft.write_text(bundle.model_dump_json(indent=1) + "\n", encoding="utf-8")
+    draft.replace(path)
+
+
+def read_bundle(path: Path) -> list[Result]:
+    if path.stat().st_size > MAX_BYTES:
+        raise StoreError(f"{path} is larger than the limit of {MAX_BYTES >> 20} MiB")
+    try:
+        content = json.loads(path.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise StoreError(f"{path} is not JSON, or is cut short: {error}") from None
+    if not isinstance(content, dict) or _FORMAT_KEY not in content:
+        raise StoreError(f"{path} is not a bundle. `cipherbench export` writes one")
+    if content[_FORMAT_KEY] != 1:
+        raise StoreError(
+            f"{path} has format {content[_FORMAT_KEY]!r}, and this cipherbench reads format 1"
+        )
+    try:
+        return list(map(_without_logs, _Bundle.model_validate(content).results))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise StoreError(f"{path}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}") from None
+
+
+def _without_logs(result: Result) -> Result:
+    """Logs stay in the workspace that built the result."""
+    return result.model_copy(update={"logs": {}})
