@@ -36,6 +36,7 @@ module llama_engine
 
     input  block_t text_i,
     input  logic   text_last_i,
+    input  logic   text_empty_i,  // stands for an empty message, and gives no text out
     input  logic   text_valid_i,
     output logic   text_ready_o,
 

@@ -61,6 +61,7 @@ module llama_line #(
       .cmd_ready_o  (cmd_ready),
       .text_i       (in_data),
       .text_last_i  (1'b0),
+      .text_empty_i (1'b0),
       .text_valid_i (in_valid),
       .text_ready_o (in_ready),
       .out_o        (result),

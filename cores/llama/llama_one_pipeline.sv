@@ -22,6 +22,7 @@ module llama_one_pipeline
     output logic [63:0] half_key_o,
 
     input  block_t text_i,
+    input  logic   text_empty_i,
     input  logic   text_valid_i,
     output logic   text_ready_o,
 
@@ -71,7 +72,7 @@ module llama_one_pipeline
           refused: keystream_i ? term_i.refused : terms_q[Depth].refused,
           data: sum
       };
-      out_valid_o <= keystream_i ? text_valid_i : tag_ends;
+      out_valid_o <= keystream_i ? text_valid_i && !text_empty_i : tag_ends;
     end
 
     if (rst_i) begin

@@ -50,8 +50,9 @@ module llama_pipelined_cipher #(
   );
 
   llama_pkg::result_t result;
-  logic result_valid, unused_flags;
+  logic unused_flags;
 
+  assign api.out_data = result.data;
   assign unused_flags = ^{result.is_tag, result.decrypt, result.refused};
 
   llama_engine #(
@@ -72,21 +73,11 @@ module llama_pipelined_cipher #(
       .cmd_ready_o  (cmd_ready),
       .text_i       (api.in_data),
       .text_last_i  (api.in_last),
+      .text_empty_i (!api.in_keep[15]),
       .text_valid_i (api.in_valid && api.in_item.message),
       .text_ready_o (text_ready),
       .out_o        (result),
-      .out_valid_o  (result_valid),
+      .out_valid_o  (api.out_valid),
       .out_ready_i  (api.out_ready)
   );
-
-  // The engine sees an empty message as one block, whose output must be dropped.
-  logic drop_q;
-
-  assign api.out_data  = result.data;
-  assign api.out_valid = result_valid && !drop_q;
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i || (result_valid && api.out_ready)) drop_q <= 1'b0;
-    if (!rst_i && takes && api.in_item.message && !api.in_keep[15]) drop_q <= 1'b1;
-  end
 endmodule

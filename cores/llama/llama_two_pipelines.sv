@@ -29,6 +29,7 @@ module llama_two_pipelines
     output logic [63:0] half_key_o,
 
     input  block_t text_i,
+    input  logic   text_empty_i,
     input  logic   text_valid_i,
     output logic   text_ready_o,
 
@@ -40,6 +41,7 @@ module llama_two_pipelines
 
   typedef struct packed {
     logic   last;
+    logic   empty;
     logic   refused;
     block_t data;
   } text_t;
@@ -55,17 +57,19 @@ module llama_two_pipelines
   term_token_t decided, entering;
   block_t block, text;
   logic [Depth-1:0] enable;
-  logic has_text, encrypt, text_valid;
+  logic has_text, encrypt, empty, takes, text_valid;
+
+  assign takes = text_valid_i && text_ready_o;
 
   always_comb begin
     decided = term_i;
     decided.valid = term_i.valid && advance_o;
   end
 
-  llama_lag #(.LAG(LAG), .WIDTH(256 + $bits(term_token_t) + 3)) u_lag (
+  llama_lag #(.LAG(LAG), .WIDTH(256 + $bits(term_token_t) + 4)) u_lag (
       .clk_i,
-      .early_i({block_i, text_i, decided, keystream_i, encrypt_i, text_valid_i && text_ready_o}),
-      .late_o ({block, text, entering, has_text, encrypt, text_valid})
+      .early_i({block_i, text_i, decided, keystream_i, encrypt_i, text_empty_i, takes}),
+      .late_o ({block, text, entering, has_text, encrypt, empty, text_valid})
   );
 
   for (genvar s = 0; s < Depth; s++) begin : gen_enable
@@ -88,7 +92,12 @@ module llama_two_pipelines
   );
 
   assign half_key_o = keystream[127:64];
-  assign result = '{last: entering.last, refused: entering.refused, data: text ^ keystream};
+  assign result = '{
+          last: entering.last,
+          empty: empty,
+          refused: entering.refused,
+          data: text ^ keystream
+      };
 
   if (LINES || LAG) begin : gen_queue
     logic has_room, half_empty;
@@ -152,7 +161,7 @@ module llama_two_pipelines
           refused: tag_turn_q ? tag_refused_q : queued.refused,
           data: tag_turn_q ? tag_q : queued.data
       };
-      out_valid_o <= tag_turn_q ? tag_valid_q : queued_valid;
+      out_valid_o <= tag_turn_q ? tag_valid_q : queued_valid && !queued.empty;
       tag_turn_q <= tag_turn_q ? !tag_valid_q : queued_valid && queued.last;
     end
 
