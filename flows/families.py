@@ -45,6 +45,8 @@ class Router(NamedTuple):
     """The name of that resource, where one of it holds a LUT, a flip-flop or both."""
     input_buffer: tuple[str, str, str] | None = None
     """(cell, pad, output), for a router that does not buffer the clock's pin itself."""
+    chain_start: tuple[str, str, str] | None = None
+    """(cell, carry input, constant's cell), for a router that wants that input left open."""
 
 
 class Slice(NamedTuple):
@@ -179,9 +181,11 @@ _NEXUS = Family(
     router=Router(
         "nextpnr-nexus",
         "OXIDE_COMB",
-        FlipFlop("FD1P3IX", "CK", "D", "Q", {"SP": "1", "CD": "0"}, {"GSR": "DISABLED"}),
+        FlipFlop("FD1P3IX", "CK", "D", "Q", parameters={"GSR": "DISABLED"}),
         extra="nexus",
         input_buffer=("IB", "I", "O"),
+        # A chain's first cell ignores its carry input, but abc9 ties it low (Yosys issue 4081).
+        chain_start=("CCU2", "CIN", "VLO"),
     ),
 )
 
@@ -190,8 +194,7 @@ _CYCLONE_V = Family(
     flags=_LATTICE_FLAGS,
     before_mapping={"dsp": "coarse", "bram": "map_bram"},
     models=tuple(
-        f"read_verilog -defer -D cyclonev +/intel_alm/common/{part}_sim.v"
-        for part in ("alm", "dff", "mem")
+        f"read_verilog -defer +/intel_alm/common/{part}_sim.v" for part in ("alm", "dff", "mem")
     ),
     luts={f"MISTRAL_ALUT{n}": Lut(tuple("ABCDEF"[:n]), "Q", "LUT") for n in range(2, 7)},
     cells=(

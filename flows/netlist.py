@@ -56,8 +56,9 @@ class Netlist:
 
     def for_routing(self, router: Router) -> "Netlist":
         wrapped = self._with_outside_registers(router.flip_flop, CLOCK)
-        buffer = router.input_buffer
-        return wrapped._with_input_buffer(CLOCK, *buffer) if buffer else wrapped
+        if router.input_buffer:
+            wrapped = wrapped._with_input_buffer(CLOCK, *router.input_buffer)
+        return wrapped._with_open_pin(*router.chain_start) if router.chain_start else wrapped
 
     def for_packing(self, router: Router) -> "Netlist":
         """Where an outside register could share a cell with the core, it would blur the area."""
@@ -100,6 +101,15 @@ class Netlist:
             cells=self.cells | {f"{OUTSIDE}{port}": buffer},
             nets={name: net for name, net in self.nets.items() if name != port},
         )
+
+    def _with_open_pin(self, cell_type: str, pin: str, constant_type: str) -> "Netlist":
+        constants = [cell for cell in self.cells.values() if cell["type"] == constant_type]
+        tied = [bits for cell in constants for bits in cell["connections"].values()]
+        cells = dict(self.cells)
+        for name, cell in self.cells.items():
+            if cell["type"] == cell_type and cell["connections"].get(pin) in tied:
+                cells[name] = cell | {"connections": cell["connections"] | {pin: []}}
+        return replace(self, cells=cells)
 
     def _unused_bit(self) -> int:
         buses = [net["bits"] for net in self.nets.values()]

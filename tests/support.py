@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from cipherbench.harness.campaign import requests_of, run_campaign
+from cipherbench.harness.config import Config
 from cipherbench.harness.progress import Progress
 from cipherbench.harness.runner import Runner
 
@@ -19,12 +21,14 @@ def new_runner(workspace, time_limit=900):
     return Runner(workspace, Progress(), jobs=2, time_limit=time_limit)
 
 
+def unavailable(reason):
+    """Skips the test, except in CI, which must have every tool."""
+    (pytest.fail if os.environ.get("CIPHERBENCH_REQUIRE_TOOLS") else pytest.skip)(reason)
+
+
 def require(program):
-    """Skips the test where the program is missing, except in CI, which must have it."""
     if not shutil.which(program):
-        (pytest.fail if os.environ.get("CIPHERBENCH_REQUIRE_TOOLS") else pytest.skip)(
-            f"{program} is not installed"
-        )
+        unavailable(f"{program} is not installed")
 
 
 def cipherbench(*args, workspace, cores=TOY_CORES, **environment):
@@ -39,3 +43,26 @@ def cipherbench(*args, workspace, cores=TOY_CORES, **environment):
     )
     assert "Traceback" not in done.stderr, done.stderr
     return done
+
+
+def edit(path, old, new):
+    text = path.read_text()
+    assert text.count(old) == 1, f"{old!r} is in {path.name} {text.count(old)} times"
+    path.write_text(text.replace(old, new))
+
+
+def copy_toys(folder):
+    """The toy cores with a copy of the API of their own, so that a test can edit either."""
+    shutil.copytree(TOY_CORES, folder)
+    shutil.copytree(ROOT / "cores" / "api", folder / "api")
+    edit(folder / "api" / "api.core", "cipherbench:api:lwc", "cipherbench:test:api")
+    edit(folder / "toy.core", "cipherbench:api:lwc", "cipherbench:test:api")
+    return folder
+
+
+def measure(catalogue, workspace, time_limit=900, **settings):
+    """The results of a run with these config keys, by design."""
+    requests = requests_of(Config(**{"seeds": 1} | settings), catalogue)
+    outcome = run_campaign(requests, new_runner(workspace, time_limit), lambda _: None)
+    assert not outcome.bad_input
+    return {result.design: result for result in outcome.results}

@@ -1,0 +1,212 @@
+"""The installed command, as a user runs it."""
+
+import json
+import os
+import re
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+
+from support import TOY_CORES, cipherbench, copy_toys, edit
+
+CONTRACT_KEYS = """design algorithm cipher kind interface target rank verified area area_unit luts
+    ffs brams dsps seeds fmax_mhz fmax_min_mhz fmax_max_mhz bits_per_cycle throughput_mbps tpa
+    latency_cycles latency_ns"""
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return tmp_path / "a work space"
+
+
+def rows(*args, workspace):
+    done = cipherbench("rank", "--format", "json", *args, workspace=workspace)
+    assert done.returncode == 0
+    return json.loads(done.stdout)
+
+
+def page_of(workspace, path):
+    command = [Path(sys.executable).with_name("cipherbench"), "serve", "--port", "0"]
+    with subprocess.Popen(
+        [*command, "--workspace", workspace], stderr=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            address = re.search(r"http://127\.0\.0\.1:\d+", server.stderr.readline())[0]
+            return build_opener(ProxyHandler({})).open(address + path).read().decode()
+        finally:
+            server.kill()
+
+
+def test_from_rtl_to_the_web_page_and_on_to_another_machine(workspace, tmp_path):
+    done = cipherbench("run", "--design", "toy-8", workspace=workspace)
+    assert done.returncode == 0, done.stderr
+    assert re.search(r"^1  toy-8 ", done.stdout, re.MULTILINE)
+    assert "cipherbench serve --workspace" in done.stderr
+
+    (row,) = rows(workspace=workspace)
+    assert set(CONTRACT_KEYS.split()) <= set(row)
+    assert (row["rank"], row["verified"], row["bits_per_cycle"]) == (1, "netlist", 8)
+    assert row["tpa"] == pytest.approx(8 * row["fmax_mhz"] / row["luts"])
+    page = page_of(workspace, "/")
+    assert "toy-8" in page
+    assert f">{row['fmax_mhz']:.1f}<" in page
+    assert "toy-8" in page_of(workspace, "/plot.svg")
+
+    shown = cipherbench("show", "toy-8", workspace=workspace).stdout
+    for part in ("lwc_post_processor", "Critical path", "Cycles", "yosys 0.", "commit"):
+        assert part in shown
+    assert all(Path(log).is_file() for log in re.findall(r"  (/.*\.log)$", shown, re.MULTILINE))
+
+    again = cipherbench("run", "--design", "toy-8", workspace=workspace)
+    assert (again.stdout, "..." in again.stderr) == (done.stdout, False)
+
+    bundle, elsewhere = tmp_path / "it's a $bundle; x", tmp_path / "elsewhere"
+    assert cipherbench("export", bundle, "--sources", workspace=workspace).returncode == 0
+    for new in (1, 0):
+        assert f"Stored {new} new" in cipherbench("import", bundle, workspace=elsewhere).stdout
+    assert rows(workspace=elsewhere) == [row]
+    assert (
+        cipherbench("reproduce", "toy-8", "--target", "ecp5", workspace=elsewhere).returncode == 0
+    )
+
+    figures = json.loads(run_script(bundle / "ecp5" / "toy-8" / "run.sh", tmp_path).stdout)
+    assert [figures[key] for key in ("area", "ffs", "fmax_mhz")] == [
+        row[key] for key in ("area", "ffs", "fmax_mhz")
+    ]
+
+
+def run_script(script, folder):
+    """With the tools, and a Python that has none of our packages."""
+    programs, empty = folder / "programs", folder / "empty"
+    for made in (programs, empty):
+        made.mkdir(exist_ok=True)
+    for tool in Path(sys.executable).parent.glob("yowasp-*"):
+        shutil.copy(tool, programs)
+    (programs / "python3").write_text(f'#!/bin/sh\nexec "{sys.executable}" -S "$@"\n')
+    (programs / "python3").chmod(0o755)
+    environment = os.environ | {"PATH": f"{programs}{os.pathsep}{os.defpath}"}
+    return subprocess.run([script], cwd=empty, env=environment, capture_output=True, check=False)
+
+
+def test_reproduce_and_the_script_notice_another_figure(workspace, tmp_path):
+    cipherbench("run", "--design", "mixer-plain", "--target", "ge", workspace=workspace)
+    bundle = tmp_path / "bundle"
+    cipherbench("export", bundle, "--sources", workspace=workspace)
+    script = bundle / "ge" / "mixer-plain" / "run.sh"
+    assert run_script(script, tmp_path).returncode == 0
+    edit(script.parent / "inputs" / "stored.json", '"ffs": 34', '"ffs": 33')
+    assert run_script(script, tmp_path).returncode == 1
+
+    content = json.loads((bundle / "results.json").read_text())
+    content["results"][0]["area"]["ffs"] = 33
+    (tmp_path / "wrong.json").write_text(json.dumps(content))
+    cipherbench("import", tmp_path / "wrong.json", workspace=tmp_path / "other")
+    done = cipherbench("reproduce", "mixer-plain", "--target", "ge", workspace=tmp_path / "other")
+    assert done.returncode == 1
+    assert "area (ffs): stored 33, now 34" in done.stdout
+
+
+def test_a_sweep_verifies_a_design_for_each_value(workspace):
+    sweep = ["--design", "mixer-deep", "--target", "ge", "--param", "ROUNDS=5,6"]
+    done = cipherbench("run", *sweep, workspace=workspace)
+    assert done.returncode == 1
+    assert "FAILED mixer-deep+ROUNDS=5 on ge: the RTL fails verification" in done.stderr
+    ranked = rows("--target", "ge", "--kind", "block", workspace=workspace)
+    assert [row["design"] for row in ranked] == ["mixer-deep+ROUNDS=6"]
+
+
+def test_list(workspace):
+    designs = json.loads(cipherbench("list", "--json", workspace=workspace).stdout)
+    gcm = next(design for design in designs if design["design"] == "aes128-gcm-iter")
+    assert [gcm[key] for key in ("algorithm", "cipher", "kind", "interface", "width")] == [
+        *("aes128-gcm", "AES-GCM", "aead", "lwc", 32)
+    ]
+
+
+def test_verify_counts_records(workspace, tmp_path):
+    good = (TOY_CORES / "toy.txt").read_text()
+    wrong, beyond = good.replace("CT = 0F", "CT = 1F"), good.replace("Key = ", "Key = 00")
+    (tmp_path / "kat").write_text(good + good + wrong + beyond)
+    done = cipherbench("verify", "toy-32", "--kat", tmp_path / "kat", "--json", workspace=workspace)
+    (counts,) = json.loads(done.stdout)
+    assert [done.returncode, *(counts[key] for key in ("passed", "failed", "skipped"))] == [
+        1,
+        2,
+        1,
+        1,
+    ]
+    assert "record-at-line-13" in done.stderr
+
+    (tmp_path / "kat").write_text(beyond)
+    done = cipherbench("verify", "toy-32", "--kat", tmp_path / "kat", workspace=workspace)
+    assert done.returncode == 2
+    assert "none of the 1 records" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        ("run --design lama-iter", "Did you mean 'llama-iter'?"),
+        ("run --target epc5", "Did you mean 'ecp5'?"),
+        ("run missing.toml", "cannot read missing.toml"),
+        ("run --param UNROLL=two", "--param takes a name and whole numbers"),
+        ("run --design mixer-deep --param rounds=1", "Did you mean 'ROUNDS'?"),
+        ("verify aes-gcm", "Did you mean 'aes128-gcm-iter'?"),
+        ("rank --target xc8", "Did you mean 'xc7'?"),
+        ("rank --by speed", "'speed' is not one of"),
+        ("show llama-iter", "llama-iter has no result"),
+        ("export out.json", "there are no results to export"),
+        ("import nowhere", "nowhere does not exist"),
+    ],
+)
+def test_bad_usage(workspace, args, message):
+    done = cipherbench(*args.split(), workspace=workspace)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert message in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "status", "message"),
+    [
+        ("toy.sv", "cipher ();", "cipher ()", 1, r"my cores/toy\.sv:22:\d+: error: expected ';'"),
+        ("toy.core", "files: [", "files: [[", 2, r"my cores/toy\.core: "),
+        ("toy.core", "toy.sv", "gone.sv", 2, r"cannot read .*my cores/gone\.sv"),
+        ("toy.core", "  W: {", "  WIDTH: {", 2, r"my cores/toy\.core: .*W"),
+        ("model.py", "AEAD, ODD", "import nothing\nAEAD, ODD", 2, r"model\.py does not load"),
+        ("toy.txt", "CT = 0F", "CT = 1F", 2, r"toy\.txt:1: the model gives another answer"),
+    ],
+)
+def test_one_broken_design_does_not_stop_another(
+    tmp_path, shared_workspace, file, old, new, status, message
+):
+    cores, workspace = copy_toys(tmp_path / "my cores"), tmp_path / "ws"
+    edit(cores / file, old, new)
+    shared_workspace.create()
+    workspace.mkdir()
+    (workspace / "cache").symlink_to(shared_workspace.cache)
+    both = ["--design", "toy-32", "--design", "mixer-plain", "--target", "ge"]
+    done = cipherbench("run", *both, workspace=workspace, cores=cores)
+    assert done.returncode == status
+    assert re.search(message, done.stderr), done.stderr
+    with closing(sqlite3.connect(workspace / "results.db")) as database:
+        measured = database.execute("SELECT design FROM results WHERE area NOT NULL").fetchall()
+    assert measured == [("mixer-plain",)]
+
+
+def test_doctor_names_a_missing_compiler(workspace):
+    assert cipherbench("doctor", workspace=workspace).returncode == 0
+    done = cipherbench("doctor", workspace=workspace, CXX="no-such-compiler")
+    assert done.returncode == 2
+    assert "apt install g++" in done.stdout
+
+
+def test_help_loads_nothing_heavy():
+    code = "import sys, cipherbench.harness.cli.main; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"pandas", "pydantic", "flask", "fusesoc", "matplotlib"} & set(loaded)

@@ -1,0 +1,179 @@
+"""Real runs of Yosys and nextpnr, on small cores."""
+
+import sys
+from importlib.util import find_spec
+
+import pytest
+
+from cipherbench.db.records import Search
+from cipherbench.flows import tools
+from cipherbench.flows.errors import MissingToolError, SourceError
+from cipherbench.flows.target import Target
+from cipherbench.harness import runner
+from cipherbench.harness.catalogue import Catalogue
+from cipherbench.harness.config import PACKAGED
+from support import copy_toys, edit, measure, require, unavailable
+
+ICE40_SMALLEST = Target(family="ice40", device="an LP384", route=["--lp384", "--package", "qn32"])
+
+
+def require_extra(name):
+    if find_spec(f"yowasp_nextpnr_{name}") is None:
+        unavailable(f"the extra {name} is not installed: make extras")
+
+
+@pytest.fixture
+def one(catalogue, shared_workspace):
+    def result(design, target="ecp5", **settings):
+        targets = {"targets": [target]}
+        if isinstance(target, Target):
+            targets = {"targets": ["own"], "target": {"own": target}}
+        return measure(catalogue, shared_workspace, designs=[design], **targets, **settings)[design]
+
+    return result
+
+
+def test_a_long_path_behind_an_input_port_lowers_the_clock(one):
+    plain, deep = one("mixer-plain"), one("mixer-deep")
+    assert deep.fmax_mhz < plain.fmax_mhz / 2
+    assert deep.critical_path.start.startswith("outside.in_data")
+    delay = sum(hop.logic_ns + hop.routing_ns for hop in deep.critical_path.hops)
+    assert delay == pytest.approx(1000 / deep.fmax_mhz, rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("target", "unit", "second", "routes"),
+    [
+        ("ecp5", "LUTs", "slices", True),
+        ("ice40", "LUTs", "logic cells", True),
+        ("nexus", "LUTs", "slices", True),
+        ("xc7", "LUTs", "slices", False),
+        ("xcup", "LUTs", "CLBs", False),
+        ("cyclonev", "ALUTs", "ALMs", False),
+        ("ge", "GE", None, False),
+    ],
+)
+def test_each_target_verifies_its_netlist_and_has_its_own_unit(one, target, unit, second, routes):
+    if target in ("ice40", "nexus"):
+        require_extra(target)
+    result = one("mixer-deep", target)
+    assert (result.status, result.reason) == ("ok", None)
+    assert result.verification.level == "netlist"
+    area = result.area
+    assert (area.unit, area.second_unit, result.fmax_mhz is not None) == (unit, second, routes)
+    # The key, the block and two flags. The registers outside the ports are no part of it.
+    assert area.ffs == 16 + 16 + 2
+    # Six 16-bit adders, less any bits that fold away, and the key's XOR.
+    assert area.value >= 100
+    assert sum(area.by_kind.values()) == pytest.approx(area.value, abs=0.5)
+    assert sum(part.area for part in area.by_module) == pytest.approx(area.value, abs=0.5)
+
+
+def test_gate_equivalents_count_nand2_as_one(one, tmp_path):
+    ours = one("mixer-plain", "ge").area
+    assert ours.by_kind["ff"] == pytest.approx(34 * 17 / 3, abs=0.05)
+    assert ours.luts is None
+    library = tmp_path / "my $cells; 'v2'.lib"
+    library.write_text((PACKAGED / "area45.lib").read_text().replace("area : 17;", "area : 30;"))
+    theirs = one("mixer-plain", Target(family="liberty", device="mine", liberty=library)).area
+    assert theirs.by_kind["ff"] == 34 * 10
+
+
+def test_a_file_that_is_no_library_is_refused(one, tmp_path):
+    (tmp_path / "x.lib").write_text("!<arch>\n")
+    with pytest.raises(SourceError, match="is not a Liberty file"):
+        one("mixer-plain", Target(family="liberty", device="mine", liberty=tmp_path / "x.lib"))
+
+
+def test_block_ram_is_verified_before_it_is_mapped(one):
+    result = one("mixer-ram")
+    assert (result.verification.level, result.area.brams) == ("pre-map", 1)
+
+
+def test_a_design_too_large_says_what_it_needed(one):
+    require_extra("ice40")
+    result = one("toy-128", ICE40_SMALLEST)
+    assert (result.status, result.area, result.routes) == ("does not fit", None, ())
+    assert result.reason.startswith("does not fit an LP384: needs ")
+    assert result.reason.endswith(" ICESTORM_LC, of 384")
+
+
+def test_a_missing_extra_is_named_with_its_install_command(one, monkeypatch):
+    installed = tools._installed_version
+    monkeypatch.setattr(
+        tools, "_installed_version", lambda p: None if "nexus" in p else installed(p)
+    )
+    with pytest.raises(MissingToolError, match=r"nextpnr-nexus .* -m pip install '\.\[nexus\]'"):
+        one("mixer-plain", "nexus")
+
+
+def test_a_family_has_its_own_parameters(tmp_path, shared_workspace):
+    cores = copy_toys(tmp_path / "cores")
+    table = "[designs.mixer-plain]\n"
+    edit(cores / "mixer/designs.toml", table, table + "family_parameters.xc7 = { BLOCK_RAM = 1 }\n")
+    for target, value in (("xc7", 1), ("cyclonev", 0)):
+        results = measure(
+            Catalogue([cores]), shared_workspace, designs=["mixer-plain"], targets=[target]
+        )
+        assert results["mixer-plain"].provenance.parameters["BLOCK_RAM"] == value
+        assert results["mixer-plain"].area.brams == value
+
+
+def test_native_tools_are_marked_and_not_comparable(one):
+    require("yosys")
+    pinned, native = one("mixer-deep", "xc7"), one("mixer-deep", "xc7", native=True)
+    assert (native.reason, native.verification.level) == (None, "netlist")
+    assert (pinned.provenance.origin, native.provenance.origin) == ("pinned", "native")
+    assert native.provenance.tools["yosys"].startswith("Yosys ")
+    assert native.provenance.effort != pinned.provenance.effort
+
+
+def test_a_search_stores_its_attempts_and_routes_the_winner_on_other_seeds(one):
+    result = one("mixer-plain", search=Search(budget=2))
+    assert {"default", "flat", "kept"} <= {attempt.recipe for attempt in result.attempts}
+    routed = [attempt for attempt in result.attempts if attempt.seed]
+    assert len(routed) == 2
+    assert result.provenance.recipe == max(routed, key=lambda a: a.fmax_mhz / a.area).recipe
+    assert not {attempt.seed for attempt in routed} & {route.seed for route in result.routes}
+    assert result.provenance.effort != one("mixer-plain").provenance.effort
+
+
+def misbehaving(monkeypatch, code, when):
+    """Puts a Python program in the tool's place for the steps that match."""
+    execute = runner.execute
+
+    class StandIn(tools.NativeTool):
+        def command(self):
+            return [sys.executable, "-c", code]
+
+    async def stand_in(step, folder, time_limit):
+        if when(step):
+            step, time_limit = type(step)(step.name, StandIn("tool"), (), {}, step.outputs), 2
+        await execute(step, folder, time_limit)
+
+    monkeypatch.setattr(runner, "execute", stand_in)
+
+
+@pytest.mark.parametrize(
+    ("code", "reason"),
+    [
+        ("import os; os.abort()", "route, seed 1: tool was killed by SIGABRT"),
+        ("raise SystemExit(7)", "route, seed 1: tool crashed with status 7"),
+        ("", "route, seed 1: tool ended without writing report.json"),
+        ("import time; time.sleep(99)", "route: every seed ran out of time"),
+    ],
+)
+def test_a_tool_that_fails_leaves_no_figures(one, monkeypatch, code, reason):
+    misbehaving(monkeypatch, code, lambda step: step.name == "route")
+    result = one("mixer-plain", Target(family="ecp5", device="x", route=["--12k", "--speed", "7"]))
+    assert result.reason.startswith(reason)
+    assert (result.status, result.area, result.timings) == ("failed", None, ())
+
+
+def test_a_seed_that_hangs_is_cut_off_and_counted(one, monkeypatch):
+    misbehaving(
+        monkeypatch, "import time; time.sleep(99)", lambda s: s.args[-2:] == ("--seed", "2")
+    )
+    result = one("mixer-plain", Target(family="ecp5", device="x", route=["--12k"]), seeds=2)
+    assert [route.fmax_mhz is None for route in result.routes] == [False, True]
+    assert result.fmax_mhz == result.routes[0].fmax_mhz

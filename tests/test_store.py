@@ -1,0 +1,119 @@
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from cipherbench.db.bundle import read_bundle, write_bundle
+from cipherbench.db.errors import StoreError
+from cipherbench.db.reference import read_reference, write_reference
+from cipherbench.db.schema import MIGRATIONS, migrate
+from cipherbench.db.store import Store
+from made_up import result
+
+
+@pytest.fixture
+def store(tmp_path):
+    return Store(tmp_path / "a b?#.db")
+
+
+def sql(store, statement):
+    with closing(sqlite3.connect(store.path, isolation_level=None)) as connection:
+        return connection.execute(statement).fetchall()
+
+
+def test_history_is_kept_and_repeats_are_not(store):
+    added = [store.add(result("a", luts=luts)) for luts in (1, 1, 2, 1)]
+    assert added == [1, 0, 1, 1]
+    assert [r.area.value for r in store.history()] == [1, 2, 1]
+    assert store.current() == store.history()[-1:]
+
+
+def test_a_result_comes_back_whole(store):
+    original = result('it\'s "text"; DROP TABLE results', clocks=(1.5, None))
+    store.add(original)
+    assert store.current() == [original]
+
+
+@pytest.mark.parametrize("statement", ["DELETE FROM results", "UPDATE results SET area = 0"])
+def test_results_cannot_be_changed(store, statement):
+    store.add(result("a"))
+    with pytest.raises(sqlite3.IntegrityError, match="only ever added"):
+        sql(store, statement)
+
+
+def test_reading_creates_nothing(store):
+    assert store.current() == []
+    assert not store.path.exists()
+
+
+def test_a_migration_keeps_the_results_and_a_backup(store):
+    store.add(result("a"))
+    with closing(sqlite3.connect(store.path, isolation_level=None)) as connection:
+        with pytest.raises(sqlite3.OperationalError):
+            migrate(connection, store.path, [*MIGRATIONS, ["CREATE TABLE extra (x)", "nonsense"]])
+        assert sql(store, "PRAGMA user_version") == [(len(MIGRATIONS),)]
+        migrate(connection, store.path, [*MIGRATIONS, ["CREATE TABLE extra (x)"]])
+    assert sql(store, "SELECT design FROM results") == [("a",)]
+    assert sql(store, "PRAGMA user_version") == [(len(MIGRATIONS) + 1,)]
+    (backup,) = store.path.parent.glob("*.backup")
+    assert [r.design for r in Store(backup).current()] == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda s: (s.prepare(), sql(s, "PRAGMA user_version = 99")), "schema version 99"),
+        (lambda s: sql(s, "CREATE TABLE theirs (x)"), "not a cipherbench database"),
+        (lambda s: s.path.write_text("some notes\n" * 99), "not a database"),
+    ],
+)
+def test_a_file_that_is_not_ours_is_refused_untouched(store, spoil, message):
+    spoil(store)
+    before = store.path.read_bytes()
+    for use in (store.current, lambda: store.add(result("a"))):
+        with pytest.raises(StoreError, match=message):
+            use()
+    assert store.path.read_bytes() == before
+
+
+def test_a_bundle_merges_without_duplicates(store, tmp_path):
+    history = [result("a", luts=luts) for luts in (1, 2, 1)] + [result("b")]
+    write_bundle(history, tmp_path / "b.json")
+    store.add(history[0])
+    assert [store.add(*read_bundle(tmp_path / "b.json")) for _ in range(2)] == [3, 0]
+    assert store.history() == history
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda text: text[:-40], "cut short"),
+        (lambda text: "[]", "is not a bundle"),
+        (lambda text: text.replace('bundle": 1', 'bundle": 2'), "has format 2"),
+        (lambda text: text.replace('"fmax_mhz": 100.0', '"fmax_mhz": 0'), "fmax_mhz"),
+        (lambda text: text.replace('"ok"', '"failed"'), "all its figures"),
+    ],
+)
+def test_a_damaged_bundle_is_refused(tmp_path, spoil, message):
+    path = tmp_path / "b.json"
+    write_bundle([result("a")], path)
+    path.write_text(spoil(path.read_text()))
+    with pytest.raises(StoreError, match=message):
+        read_bundle(path)
+
+
+def test_a_bundle_cannot_point_at_local_files(tmp_path):
+    path = tmp_path / "b.json"
+    write_bundle([result("a")], path)
+    content = json.loads(path.read_text())
+    content["results"][0]["logs"] = {"route": "../../secret"}
+    path.write_text(json.dumps(content))
+    assert read_bundle(path)[0].logs == {}
+
+
+def test_reference_files_are_read_back_whole(tmp_path):
+    results = [result("a"), result("b", status="does not fit", reason="too large")]
+    for one in results:
+        write_reference(one, tmp_path)
+    assert read_reference(tmp_path) == results

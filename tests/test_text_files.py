@@ -1,0 +1,85 @@
+"""Known answers and configs, as people really save them."""
+
+import pytest
+
+from cipherbench.harness.config import PACKAGED, read_config
+from cipherbench.harness.errors import InputError
+from cipherbench.harness.verification import kat
+from cipherbench.harness.verification.kat import read_known_answers
+
+RECORDS = "Count = 1\nKey = 0A\nNonce = 0B\nPT = \nAD = 0C0D\nCT = EF\n\n" * 2
+CONFIG = '# Größe\ndesigns = ["a"]\nseeds = 2\n'
+SAVED = {
+    "plain": str.encode,
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "byte-order mark": lambda text: text.encode("utf-8-sig"),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "latin-1 comment": lambda text: f"# café\n{text}".encode("latin-1"),
+    "lower case": lambda text: text.lower().encode(),
+    "stray spaces": lambda text: text.replace("\n", " \t\n\n ").encode(),
+    "no final newline": lambda text: text.rstrip().encode(),
+}
+
+
+@pytest.mark.parametrize("save", SAVED.values(), ids=SAVED)
+def test_every_way_of_saving_reads_the_same(tmp_path, save):
+    (tmp_path / "kat").write_bytes(save(RECORDS))
+    records = read_known_answers(tmp_path / "kat", "aead")
+    assert [(r.key, r.nonce, r.message, r.ad, r.answer) for r in records] == [
+        (b"\x0a", b"\x0b", b"", b"\x0c\x0d", b"\xef")
+    ] * 2
+    (tmp_path / "config").write_bytes(save(CONFIG))
+    config = read_config(tmp_path / "config")
+    assert (config.designs, config.seeds) == (("a",), 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "holds no records"),
+        (RECORDS.replace("0C0D", "0C0", 1), ":5: AD has an odd number of hex digits"),
+        (RECORDS.replace("0B", "0G"), ":3: Nonce holds 'G', which is not a hex digit"),
+        (RECORDS[:-9], ":8: the record has no CT"),
+        (RECORDS.replace("PT", "Msg"), ":4: unknown field 'Msg'"),
+        (RECORDS + "<<<<<<< HEAD", ":15: expected NAME = VALUE"),
+    ],
+)
+def test_a_broken_record_is_named_by_its_line(tmp_path, text, message):
+    (tmp_path / "kat").write_text(text)
+    with pytest.raises(InputError, match=message):
+        read_known_answers(tmp_path / "kat", "aead")
+
+
+def test_a_file_beyond_the_limit_is_refused(tmp_path):
+    with (tmp_path / "kat").open("wb") as file:
+        file.truncate(kat.MAX_BYTES + 1)
+    with pytest.raises(InputError, match="larger than the limit of 32 MiB"):
+        read_known_answers(tmp_path / "kat", "aead")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("designs = [\nseeds", "line 2"),
+        ("seed = 3", "seed: unknown key"),
+        ("seeds = 0", "seeds: Input should be greater than or equal to 1"),
+        ("designs = []", "designs: "),
+        ("format = 2", "has format 2"),
+        ("[search]\nbudget = 12\nobjective = 'power'", "search.objective: "),
+        ("[target.x]\nfamily = 'gowin'\ndevice = 'x'", "the families are ecp5"),
+        ("[target.x]\nfamily = 'xc7'\ndevice = 'x'\nroute = []", "cannot route the family xc7"),
+    ],
+)
+def test_a_broken_config_names_the_key(tmp_path, text, message):
+    (tmp_path / "run.toml").write_text(text)
+    with pytest.raises(InputError, match=message) as error:
+        read_config(tmp_path / "run.toml")
+    assert str(error.value).startswith(str(tmp_path / "run.toml"))
+
+
+@pytest.mark.parametrize("name", ["quick", "full", "reference"])
+def test_packaged_configs_name_real_designs_and_targets(catalogue, name):
+    config = read_config(PACKAGED / f"{name}.toml")
+    assert catalogue.select(config.designs)
+    assert all(map(config.find_target, config.targets))
+    assert (config.search is not None) == (name == "full")
