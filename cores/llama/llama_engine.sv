@@ -9,7 +9,8 @@
 // message, and the next starts when the tag has left. A message longer than MAX_L then gives the
 // right number of words, but they must not be shown: its keystream repeats.
 //
-// A key is taken while no message is under way, and must not be offered together with a command.
+// A key is taken while no message is under way. With LINES it goes before a waiting command;
+// otherwise the two must not be offered together.
 module llama_engine
   import aradi_pkg::*;
   import llama_pkg::*;
@@ -65,7 +66,7 @@ module llama_engine
 
   assign idle = open_q == '0 && !in_setup;
   assign key_ready_o = idle && schedule_ready;
-  assign cmd_ready_o = keys_valid && (LINES ? sequencer_ready && !in_setup : idle);
+  assign cmd_ready_o = keys_valid && (LINES ? sequencer_ready && !in_setup && !key_valid_i : idle);
   assign starts = cmd_valid_i && cmd_ready_o;
   assign ends = out_valid_o && out_ready_i && out_o.is_tag;
 
