@@ -120,7 +120,8 @@ class Netlist:
 def _generic_lut(cell: Json, lut: Lut) -> Json:
     table = cell["parameters"][lut.table]
     value = int(table, 16 if table.startswith("0x") else 2)
-    pins = cell["connections"]
+    # A pin that the table ignores may be left open.
+    pins = dict.fromkeys(lut.inputs, ("0",)) | cell["connections"]
     return {
         "type": "$lut",
         "parameters": {"WIDTH": len(lut.inputs), "LUT": f"{value:0{1 << len(lut.inputs)}b}"},

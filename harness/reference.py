@@ -21,8 +21,8 @@ def outdated(
         result = shipped.get((request.design.name, request.target_name))
         if result is None:
             reason: str | None = "missing"
-        elif result.provenance.seeds != request.seeds:
-            reason = "the seeds have changed"
+        elif len(result.provenance.seeds) < len(request.seeds):
+            reason = f"routed on {len(result.provenance.seeds)} of {len(request.seeds)} seeds"
         elif result.facts != request.design.facts:
             reason = "the description has changed"
         else:

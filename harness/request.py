@@ -12,6 +12,7 @@ from cipherbench.flows import nextpnr
 from cipherbench.flows.digest import digest
 from cipherbench.flows.sources import Sources
 from cipherbench.flows.target import Recipe, Target
+from cipherbench.flows.vendor.vivado import vivado_options
 from cipherbench.flows.yosys import Synthesis
 from cipherbench.harness.commit import commit_of
 from cipherbench.harness.config import DEFAULT_RECIPE, recipes
@@ -55,7 +56,7 @@ class Request:
         """The flow's scripts and options, apart from any design."""
         target, blank = self.target, Sources("top", (), {}, {})
         if target.vivado_part:
-            return digest(target.vivado_part)
+            return digest(target.vivado_part, vivado_options(target, self.search is not None))
         options = [
             (Synthesis(blank, target, recipe).script, nextpnr.route_options(target, recipe))
             for recipe in self.recipes.values()
@@ -78,7 +79,9 @@ class Request:
             tools=tools,
             recipe=recipe,
             search=self.search,
-            synthesis=() if vendor else self.synthesis(recipe).script,
+            synthesis=vivado_options(target, self.search is not None)
+            if vendor
+            else self.synthesis(recipe).script,
             routing=() if vendor else nextpnr.route_options(target, self.recipes[recipe]),
             seeds=self.seeds,
             sources_digest=sources.digest,

@@ -24,6 +24,7 @@ TargetsOption = Annotated[
     list[str] | None,
     typer.Option("--target", metavar="NAME", help="Replaces the config's targets. Repeatable."),
 ]
+SeedsOption = Annotated[int | None, typer.Option(min=1, max=100, metavar="N", help="Placer seeds.")]
 
 
 def run(
@@ -32,9 +33,7 @@ def run(
     ] = None,
     designs: DesignsOption = None,
     targets: TargetsOption = None,
-    seeds: Annotated[
-        int | None, typer.Option(min=1, max=100, metavar="N", help="Placer seeds.")
-    ] = None,
+    seeds: SeedsOption = None,
     params: Annotated[
         list[str] | None,
         typer.Option("--param", metavar="NAME=1,2,4", help="A design for each value. Repeatable."),
@@ -86,6 +85,7 @@ def reference(
     check: Annotated[bool, typer.Option("--check", help="List them; exit 1 if any.")] = False,
     designs: DesignsOption = None,
     targets: TargetsOption = None,
+    seeds: SeedsOption = None,
     jobs: JobsOption = None,
     workspace: WorkspaceOption = None,
 ) -> None:
@@ -97,7 +97,9 @@ def reference(
     from cipherbench.harness.reference import outdated, renew
     from cipherbench.harness.runner import Runner
 
-    settings = read_config(PACKAGED / "reference.toml").replacing(designs=designs, targets=targets)
+    settings = read_config(PACKAGED / "reference.toml").replacing(
+        designs=designs, targets=targets, seeds=seeds
+    )
     catalogue = Catalogue()
     due = outdated(requests_of(settings, catalogue), catalogue)
     for request, reason in due:
