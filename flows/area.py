@@ -43,14 +43,16 @@ def count_area(netlist: Netlist, family: Family, packing: Packing | None = None)
     by_kind: defaultdict[str, float] = defaultdict(int)
     by_module: defaultdict[str, float] = defaultdict(int)
     flip_flops: Counter[str] = Counter()
+    unclaimed_luts = {
+        bit for bit, name in drivers.items() if types[netlist.cells[name]["type"]].kind == "logic"
+    }
     for name, cell in netlist.cells.items():
         _, kind, area = types[cell["type"]]
         if kind == "carry":
-            # A Xilinx carry chain is reached only through LUTs, even where they do nothing.
-            sources = (
-                drivers.get(b) for b in cell["connections"].get("S", ()) if isinstance(b, int)
-            )
-            area += sum(not s or types[netlist.cells[s]["type"]].kind != "logic" for s in sources)
+            # Each bit of a Xilinx carry chain needs a LUT of its own, even an idle one.
+            for bit in cell["connections"].get("S", ()):
+                area += isinstance(bit, int) and bit not in unclaimed_luts
+                unclaimed_luts.discard(bit)
         by_kind[kind] += area
         by_module[owners[name]] += area
         flip_flops[owners[name]] += kind == "ff"

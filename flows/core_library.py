@@ -81,7 +81,10 @@ class CoreLibrary:
             manager.add_library(Library(str(root), str(root)), [])
         read = {str(core.core_file) for core in manager.get_cores().values()}
         reasons = {str(path): " ".join(why.split()) for path, why in manager.parse_errors}
-        fallback = "it must be UTF-8 with no byte-order mark, start 'CAPI=2:' and name a new core"
+        fallback = (
+            "FuseSoC ignores it. It must be UTF-8 with no byte-order mark, start with 'CAPI=2:', "
+            "have a name of its own, and list plain file names"
+        )
         unread = [path for path in self._core_files if path not in read]
         return manager, [f"{path}: {reasons.get(path, fallback)}" for path in unread]
 

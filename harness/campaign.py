@@ -78,9 +78,10 @@ async def _result(request: Request, runner: Runner) -> Result:
     if result.status != "ok":
         log = f"\n  log: {build.failed_log}" if build.failed_log else ""
         runner.progress.say(f"FAILED {request}: {result.reason}{log}")
-    elif len(result.clocks) == len(result.routes):
-        runner.cache.put(key, {_RESULT: result.model_dump_json().encode()})
+    elif build.steps.failures:
+        # A time-out or a crash may not happen again, so the next run tries those steps anew.
+        for failure in build.steps.failures:
+            runner.progress.say(f"warning: {request}: {failure}")
     else:
-        cut_off = len(result.routes) - len(result.clocks)
-        runner.progress.say(f"warning: {request}: {cut_off} seeds ran out of time")
+        runner.cache.put(key, {_RESULT: result.model_dump_json().encode()})
     return result

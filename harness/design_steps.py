@@ -16,6 +16,7 @@ class DesignSteps:
         self._title = title
         self._sources = sources
         self.logs: dict[str, str] = {}
+        self.failures: list[FlowError] = []
 
     async def run(self, step: Step, label: str) -> Outputs:
         self.logs[label] = log_name(step)
@@ -24,6 +25,7 @@ class DesignSteps:
         except FlowError as error:
             error.args = (f"{label}: {self._sources.in_users_terms(str(error))}",)
             error.log = self._runner.workspace.logs / log_name(step)
+            self.failures.append(error)
             raise
 
     async def rtl_gates(self) -> bytes:

@@ -76,8 +76,7 @@ def test_only_what_changed_builds_again(cores, tmp_path, monkeypatch):
     edit(cores / "mask.svh", "|", "^")
     assert (run().status, ran, stale()) == ("ok", [], None)
 
-    edit(cores / "mixer.core", "ROUNDS: {datatype: int, paramtype: vlogparam, default: 0}",
-         "ROUNDS: {datatype: int, paramtype: vlogparam, default: 1}")  # fmt: skip
+    edit(cores / "mixer.core", "default: 0}\n  BLOCK_RAM", "default: 1}\n  BLOCK_RAM")
     assert (run().status, stale()) == ("failed", "the design's logic has changed")
 
 

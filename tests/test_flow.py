@@ -63,7 +63,7 @@ def test_each_target_verifies_its_netlist_and_has_its_own_unit(one, target, unit
     assert (area.unit, area.second_unit, result.fmax_mhz is not None) == (unit, second, routes)
     # The key, the block and two flags. The registers outside the ports are no part of it.
     assert area.ffs == 16 + 16 + 2
-    # Six 16-bit adders, less any bits that fold away, and the key's XOR.
+    # Six 16-bit adders take a LUT a bit, and the key's XOR takes more.
     assert area.value >= 100
     assert sum(area.by_kind.values()) == pytest.approx(area.value, abs=0.5)
     assert sum(part.area for part in area.by_module) == pytest.approx(area.value, abs=0.5)

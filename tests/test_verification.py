@@ -69,7 +69,7 @@ def test_word_lost_on_an_input_stall(failures):
 
 
 def test_hang(failures):
-    found = failures("toy_cipher.sv", "out_valid = trailer_q ||", "out_valid = 1'b0 ||")
+    found = failures(POST, "passing = state_q.data || state_q.trailer;", "passing = state_q.data;")
     assert "after 3 of 8 output words, the core hangs" in found["record-at-line-1"]
 
 
@@ -91,8 +91,8 @@ def test_missing_reset(failures):
 
 
 def test_declared_limit_not_enforced(failures):
-    found = failures("designs.toml", "[designs.toy-32]\n", "[designs.toy-32]\nlimits.min_blocks = 0\n"
-                     "limits.max_blocks = 4\n")  # fmt: skip
+    table = "[designs.toy-32]\n"
+    found = failures("designs.toml", table, f"{table}limits.max_blocks = 4\n")
     assert set(found) == {"refuse-too-long", "refuse-too-long-stalled"}
     assert "it was not refused" in found["refuse-too-long"]
 

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from cipherbench.harness.cli.options import (
+    DEFAULT_WORKSPACE,
     JobsOption,
     WorkspaceOption,
     finish,
@@ -74,9 +75,9 @@ def _serve_command(workspace: Path) -> str:
     program, found = Path(sys.argv[0]), shutil.which("cipherbench")
     on_path = found is not None and program.exists() and program.samefile(found)
     if program.is_relative_to(Path.cwd()):
-        program = Path("./") / program.relative_to(Path.cwd())
+        program = program.relative_to(Path.cwd())
     words = ["cipherbench" if on_path else str(program), "serve"]
-    if workspace != open_workspace(None).root or workspace != Path(".cipherbench"):
+    if workspace != DEFAULT_WORKSPACE:
         words += ["--workspace", str(workspace)]
     return shlex.join(words)
 

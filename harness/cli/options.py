@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from cipherbench.harness.catalogue import Catalogue
     from cipherbench.harness.workspace import Workspace
 
+DEFAULT_WORKSPACE = Path(".cipherbench")
 CHOSEN_WORKSPACE: ContextVar[Path | None] = ContextVar("workspace", default=None)
 """From a --workspace that comes before the command's name."""
 
@@ -39,7 +40,7 @@ WithReferenceOption = Annotated[
 def open_workspace(option: Path | None) -> "Workspace":
     from cipherbench.harness.workspace import Workspace
 
-    default = os.environ.get("CIPHERBENCH_WORKSPACE") or ".cipherbench"
+    default = os.environ.get("CIPHERBENCH_WORKSPACE") or DEFAULT_WORKSPACE
     return Workspace(option or CHOSEN_WORKSPACE.get() or Path(default))
 
 
