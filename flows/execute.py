@@ -12,7 +12,7 @@ from cipherbench.flows.errors import FlowError, MissingToolError
 from cipherbench.flows.step import LOG, Step
 
 _CONSOLE = "console.log"
-_ERROR_LINE = re.compile(r"^(?:\S+:\d+:\d+: error: .*|(?:\S+: )?ERROR: .*)", re.MULTILINE)
+_ERROR_LINE = re.compile(r"^(?:\S+: )?ERROR: .*", re.MULTILINE)
 
 
 class TimeLimitError(FlowError):
