@@ -166,8 +166,6 @@ def _unrankable(result: Result, row: Row, criteria: Criteria, keep_full_block: b
     hard_blocks = result.facts.needs or row.brams or row.dsps
     if hard_blocks and criteria.by in ("area", "tpa") and not criteria.hard_blocks:
         return "uses block RAM or DSP, which its area leaves out"
-    if criteria.by == "area" and criteria.size == "long":
-        return None
     if (row.latency_cycles if criteria.by == "latency" else row.bits_per_cycle) is None:
         return "size or operation not accepted"
     if criteria.by != "area" and row.fmax_mhz is None:

@@ -40,9 +40,11 @@ def read_toml(path: Path, model: type[T]) -> T:
         content = tomllib.loads(read_text(path, MAX_TOML_BYTES))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path}: {error}") from None
+    if not content:
+        raise InputError(f"{path} is empty")
     if content.get("format", 1) != 1:
         raise InputError(
-            f"{path} has format {content['format']!r}, and this cipherbench reads format 1"
+            f"{path} has format {content['format']!r}, and this cipherbench reads only format = 1"
         )
     try:
         return model.model_validate(content)

@@ -30,6 +30,9 @@ def main() -> int:
         for name, design in catalogue.designs.items()
         for family in (None, *design.table.family_parameters)
     }
+    # This test core is no design of its own.
+    library = catalogue.designs["toy-32"].library
+    commands[command(library.sources("cipherbench:test:expander"))] = "expander"
     with ThreadPoolExecutor(available_cores()) as pool:
         statuses = list(pool.map(subprocess.call, commands))
     failed = [name for name, status in zip(commands.values(), statuses, strict=True) if status]

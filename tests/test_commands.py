@@ -121,6 +121,14 @@ def test_a_sweep_verifies_a_design_for_each_value(workspace):
     assert [row["design"] for row in ranked] == ["mixer-deep+ROUNDS=6"]
 
 
+def test_a_terminal_without_unicode_still_gets_a_ranking(workspace):
+    done = cipherbench(
+        "rank", "--reference", "--all", workspace=workspace, PYTHONIOENCODING="ascii"
+    )
+    assert done.returncode == 0
+    assert "llama-iter" in done.stdout
+
+
 def test_list(workspace):
     designs = json.loads(cipherbench("list", "--json", workspace=workspace).stdout)
     gcm = next(design for design in designs if design["design"] == "aes128-gcm-iter")

@@ -121,7 +121,10 @@ def test_a_family_has_its_own_parameters(tmp_path, shared_workspace):
 
 def test_native_tools_are_marked_and_not_comparable(one):
     require("yosys")
-    pinned, native = one("mixer-deep", "xc7"), one("mixer-deep", "xc7", native=True)
+    require("nextpnr-ice40")
+    require_extra("ice40")
+    pinned, native = one("mixer-deep", "ice40"), one("mixer-deep", "ice40", native=True)
+    assert native.fmax_mhz == pytest.approx(pinned.fmax_mhz, rel=0.5)
     assert (native.reason, native.verification.level) == (None, "netlist")
     assert (pinned.provenance.origin, native.provenance.origin) == ("pinned", "native")
     assert native.provenance.tools["yosys"].startswith("Yosys ")

@@ -61,6 +61,7 @@ def test_a_file_beyond_the_limit_is_refused(tmp_path):
     ("text", "message"),
     [
         ("designs = [\nseeds", "line 2"),
+        ("# nothing\n", "is empty"),
         ("seed = 3", "seed: unknown key"),
         ("seeds = 0", "seeds: Input should be greater than or equal to 1"),
         ("designs = []", "designs: "),

@@ -1,5 +1,6 @@
 """The entry point. Commands import their work when they run, so that --help stays quick."""
 
+import io
 import os
 import signal
 import sys
@@ -54,6 +55,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     # pandas would start a thread for every core, for tables of a few rows.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         app(prog_name="cipherbench")
     except (InputError, MissingToolError, SourceError, StoreError, OSError) as error:

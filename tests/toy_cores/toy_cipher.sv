@@ -50,7 +50,7 @@ module toy_cipher #(
     end
     if (trailer_q && api.out_ready) begin
       index_q <= index_q + 8'(Bytes);
-      if (index_q + 8'(Bytes) >= 8'(hash_q ? DIGEST_BYTES : TAG_BYTES)) begin
+      if (int'(index_q) + Bytes >= (hash_q ? DIGEST_BYTES : TAG_BYTES)) begin
         trailer_q <= 1'b0;
         index_q <= '0;
         sum_q <= '0;
