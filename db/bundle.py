@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Literal
 
@@ -42,10 +43,15 @@ def read_bundle(path: Path) -> list[Result]:
             f"{path} has format {content[_FORMAT_KEY]!r}, and this cipherbench reads format 1"
         )
     try:
-        return list(map(_without_logs, _Bundle.model_validate(content).results))
+        results = _Bundle.model_validate(content).results
     except ValidationError as error:
         fault = error.errors()[0]
         raise StoreError(f"{path}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}") from None
+    # It would hide every later run of that design. An hour allows for clocks that disagree.
+    soon = (datetime.now(UTC) + timedelta(hours=1)).isoformat()
+    if late := next((result for result in results if result.created > soon), None):
+        raise StoreError(f"{path}: the result of {late.design} is dated in the future")
+    return list(map(_without_logs, results))
 
 
 def _without_logs(result: Result) -> Result:

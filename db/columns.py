@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from cipherbench.db.rows import Row
+from cipherbench.db.rows import NOISE_SEEDS, Row
 
 MISSING = "–"
 
@@ -41,6 +41,7 @@ def columns(rows: Sequence[Row]) -> list[Column]:
         (routed, Column(per_area(unit), lambda r: number(r.tpa, 3))),
         (routed, Column("latency ns", lambda r: number(r.latency_ns))),
         (not routed, Column("latency cycles", lambda r: number(r.latency_cycles))),
+        (any(r.left_out for r in rows), Column("no rank, as", lambda r: r.left_out or "", False)),
     ]
     return [column for shown, column in candidates if shown]
 
@@ -59,6 +60,25 @@ def marks(row: Row) -> list[str]:
         f"verified: {row.verified}": row.verified != "netlist",
     }
     return [mark for mark, holds in flags.items() if holds]
+
+
+def notes(rows: Sequence[Row]) -> list[str]:
+    """What a reader must know to read the rows fairly."""
+    said = []
+    if any(row.near_previous for row in rows):
+        said.append("≈ its range over seeds overlaps that of the row above.")
+    if any(0 < row.seeds < NOISE_SEEDS for row in rows):
+        said.append("With fewer than three seeds, noise was not measured.")
+    if len({row.steady_state for row in rows}) > 1:
+        said.append("Steady-state rates have operations overlapping; the others do not.")
+    if len({row.target for row in rows}) > 1:
+        said += [f"{row.target}: {row.device}." for row in rows]
+    for row in rows:
+        if row.restricted:
+            said.append(f"{row.design} is restricted: {', '.join(row.limits)}.")
+        if row.key_reloaded:
+            said.append(f"{row.design} cannot reuse a key, and is timed with its loading.")
+    return list(dict.fromkeys(said))
 
 
 def _design(row: Row) -> str:

@@ -8,12 +8,11 @@ from typing import NamedTuple
 import pandas as pd
 
 from cipherbench.db.records import Result
-from cipherbench.db.rows import Criteria, Metric, Row, row_of
+from cipherbench.db.rows import NOISE_SEEDS, Criteria, Metric, Row, row_of
 
 Staleness = Callable[[Result], str | None]
 
 _METRICS = {"tpa": "tpa", "throughput": "throughput_mbps", "area": "area", "latency": "latency_ns"}
-_NOISE_SEEDS = 3
 
 
 class LeftOut(NamedTuple):
@@ -28,21 +27,8 @@ class Ranking:
     left_out: Sequence[LeftOut]
 
     @property
-    def notes(self) -> list[str]:
-        """What a reader must know to read the rows fairly."""
-        notes = []
-        if any(row.near_previous for row in self.rows):
-            notes.append("≈ its range over seeds overlaps that of the row above.")
-        if any(0 < row.seeds < _NOISE_SEEDS for row in self.rows):
-            notes.append("With fewer than three seeds, noise was not measured.")
-        for row in self.rows:
-            if row.restricted:
-                notes.append(f"{row.design} is restricted: {', '.join(row.limits)}.")
-            if row.key_reloaded:
-                notes.append(f"{row.design} cannot reuse a key, and is timed with its loading.")
-        if len({row.steady_state for row in self.rows}) > 1:
-            notes.append("Steady-state rates have operations overlapping; the others do not.")
-        return notes
+    def title(self) -> str:
+        return f"{self.criteria}. {self.rows[0].device}" if self.rows else str(self.criteria)
 
 
 def latest(results: Iterable[Result], stale: Staleness) -> list[tuple[Result, str | None]]:
@@ -62,8 +48,10 @@ def latest(results: Iterable[Result], stale: Staleness) -> list[tuple[Result, st
             "effort": [result.provenance.effort for result in ordered],
             "fresh": [change is None for change in changes],
         }
-    ).drop_duplicates(["design", "target", "effort"], keep="last")
+    )
     frame["age"] = frame.index
+    frame = frame.sort_values(["fresh", "age"])
+    frame = frame.drop_duplicates(["design", "target", "effort"], keep="last")
     efforts = frame.groupby(["target", "effort"])
     frame["designs"] = efforts["fresh"].transform("sum")
     frame["newest"] = efforts["age"].transform("max")
@@ -163,8 +151,7 @@ def _rank(
 def _unrankable(result: Result, row: Row, criteria: Criteria, keep_full_block: bool) -> str | None:
     if row.interface == "full-block" and not keep_full_block:
         return "full-block interface: it pays for no API, and its operations overlap"
-    hard_blocks = result.facts.needs or row.brams or row.dsps
-    if hard_blocks and criteria.by in ("area", "tpa") and not criteria.hard_blocks:
+    if result.uses_hard_blocks and criteria.by in ("area", "tpa") and not criteria.hard_blocks:
         return "uses block RAM or DSP, which its area leaves out"
     if (row.latency_cycles if criteria.by == "latency" else row.bits_per_cycle) is None:
         return "size or operation not accepted"
@@ -174,7 +161,7 @@ def _unrankable(result: Result, row: Row, criteria: Criteria, keep_full_block: b
 
 
 def _overlap(first: Row, second: Row, by: Metric) -> bool:
-    if by == "area" or min(first.seeds, second.seeds) < _NOISE_SEEDS:
+    if by == "area" or min(first.seeds, second.seeds) < NOISE_SEEDS:
         return False
     ranges = []
     for row in (first, second):

@@ -3,7 +3,16 @@
 from statistics import median
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    model_validator,
+)
 
 Kind = Literal["aead", "block", "stream", "hash"]
 Interface = Literal["lwc", "caesar", "full-block"]
@@ -87,7 +96,7 @@ class ModuleArea(Record):
 
 
 class Area(Record):
-    value: int | float
+    value: NonNegativeInt | NonNegativeFloat
     unit: str
     second_value: int | float | None
     second_unit: str | None
@@ -189,6 +198,10 @@ class Result(Record):
     @property
     def design(self) -> str:
         return self.facts.design
+
+    @property
+    def uses_hard_blocks(self) -> bool:
+        return bool(self.facts.needs or (self.area and (self.area.brams or self.area.dsps)))
 
     @property
     def clocks(self) -> list[float]:

@@ -23,6 +23,8 @@ METRIC_NAMES: dict[Metric, str] = {
     "area": "area",
     "latency": "latency",
 }
+NOISE_SEEDS = 3
+"""The fewest seeds whose range says something about noise."""
 _LATENCY_BYTES_WHEN_LONG = 64
 
 
@@ -83,6 +85,7 @@ class Row(Record):
     limits: tuple[str, ...]
     steady_state: bool
     key_reloaded: bool
+    device: str
     origin: Origin
     second_area: int | float | None
     second_area_unit: str | None
@@ -137,6 +140,7 @@ def row_of(result: Result, criteria: Criteria) -> Row:
         latency_ns=1000 * latency / clock if latency is not None and clock else None,
         steady_state=criteria.size == "long" and facts.interface == "full-block",
         key_reloaded=reloaded,
+        device=result.device,
         origin=result.provenance.origin,
         second_area=area.second_value,
         second_area_unit=area.second_unit,

@@ -19,6 +19,7 @@ MIGRATIONS: tuple[Migration, ...] = (
             design TEXT NOT NULL,
             target TEXT NOT NULL,
             effort TEXT NOT NULL,
+            logic TEXT NOT NULL,
             status TEXT NOT NULL,
             created TEXT NOT NULL,
             commit_id TEXT,
@@ -27,7 +28,7 @@ MIGRATIONS: tuple[Migration, ...] = (
             fmax_mhz REAL,
             record TEXT NOT NULL
         )""",
-        "CREATE INDEX results_by_design ON results (design, target, effort, created, id)",
+        "CREATE INDEX results_by_design ON results (design, target, effort, logic, created, id)",
         """CREATE TRIGGER results_are_not_changed BEFORE UPDATE ON results
             BEGIN SELECT RAISE(ABORT, 'results are only ever added'); END""",
         """CREATE TRIGGER results_are_not_deleted BEFORE DELETE ON results

@@ -44,10 +44,11 @@ class Store:
                 return sum(_insert(connection, r) for r in sorted(results, key=lambda r: r.created))
 
     def current(self) -> list[Result]:
-        """The latest result for each design, target and effort, oldest first."""
+        """The latest result for each design, target, effort and logic, oldest first."""
         return self._select(
             "WHERE id IN (SELECT id FROM (SELECT id, row_number() OVER (PARTITION BY design, "
-            "target, effort ORDER BY created DESC, id DESC) AS age FROM results) WHERE age = 1)"
+            "target, effort, logic ORDER BY created DESC, id DESC) AS age FROM results) "
+            "WHERE age = 1)"
         )
 
     def history(self) -> list[Result]:
@@ -97,12 +98,13 @@ def _insert(connection: sqlite3.Connection, result: Result) -> bool:
     if previous == (fingerprint(result),):
         return False
     connection.execute(
-        "INSERT INTO results (design, target, effort, status, created, commit_id, fingerprint, "
-        "area, fmax_mhz, record) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO results (design, target, effort, logic, status, created, commit_id, "
+        "fingerprint, area, fmax_mhz, record) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
             result.design,
             result.target,
             result.provenance.effort,
+            result.provenance.logic_digest,
             result.status,
             result.created,
             result.provenance.commit,

@@ -8,6 +8,7 @@ import logging
 import os
 import re
 import tempfile
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from importlib import metadata
@@ -28,6 +29,7 @@ class CoreLibrary:
     def __init__(self, roots: Sequence[Path], cache: Path) -> None:
         self.roots = roots
         self._cache = cache
+        self._files_by_name: defaultdict[str, set[str]] = defaultdict(set)
 
     def sources(self, core: str) -> Sources:
         edam = self._edam(core)
@@ -78,12 +80,15 @@ class CoreLibrary:
         settings.write_text("[main]\ncache_root = .\nlibrary_root = .\n")
         manager = CoreManager(Config(str(settings)), library_manager=LibraryManager())
         for root in self.roots:
-            manager.add_library(Library(str(root), str(root)), [])
-        read = {str(core.core_file) for core in manager.get_cores().values()}
+            library = Library(str(root), str(root))
+            for core in manager.find_cores(library, []):
+                manager.db.add(core, library)
+                self._files_by_name[_without_version(str(core.name))].add(str(core.core_file))
+        read = set[str]().union(*self._files_by_name.values())
         reasons = {str(path): " ".join(why.split()) for path, why in manager.parse_errors}
         fallback = (
             "FuseSoC ignores it. It must be UTF-8 with no byte-order mark, start with 'CAPI=2:', "
-            "have a name of its own, and list plain file names"
+            "and list plain file names"
         )
         unread = [path for path in self._core_files if path not in read]
         return manager, [f"{path}: {reasons.get(path, fallback)}" for path in unread]
@@ -107,6 +112,10 @@ class CoreLibrary:
         except (RuntimeError, SyntaxError, ValueError, KeyError) as error:
             raise SourceError(f"{where}: {error}") from None
         edam = edalizer.edam
+        # FuseSoC would take one of them silently, and a design would be measured on the wrong RTL.
+        for used in map(_without_version, edam["cores"]):
+            if len(files := sorted(self._files_by_name[used])) > 1:
+                raise SourceError(f"{' and '.join(files)} both define {used}: rename one")
         folders = {key: Path(os.sep, c["core_file"]).parent for key, c in edam["cores"].items()}
         return {
             "file": where,
@@ -116,6 +125,10 @@ class CoreLibrary:
                 entry | {"folder": str(folders[entry["core"]])} for entry in edam.get("files", [])
             ],
         }
+
+
+def _without_version(name: str) -> str:
+    return name.rpartition(":")[0]
 
 
 def _source_file(entry: dict[str, Any], core_file: str) -> SourceFile:

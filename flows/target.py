@@ -4,13 +4,27 @@ import codecs
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, StringConstraints, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    StringConstraints,
+    model_validator,
+)
 
 from cipherbench.flows.errors import SourceError
 from cipherbench.flows.families import FAMILIES, LIBERTY_FILE, Family, Router
 from cipherbench.flows.liberty import standard_cells
 from cipherbench.flows.tools import YOSYS, NativeTool, PinnedTool, Tool
 
+
+def _known_family(name: str) -> str:
+    if name not in FAMILIES:
+        raise ValueError(f"the families are {', '.join(FAMILIES)}")
+    return name
+
+
+FamilyName = Annotated[str, AfterValidator(_known_family)]
 Line = Annotated[str, StringConstraints(pattern=r"^[^\x00-\x1f\x7f]+$", max_length=200)]
 VIVADO = NativeTool("vivado", "-version")
 
@@ -33,7 +47,7 @@ class Recipe(BaseModel):
 class Target(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    family: str
+    family: FamilyName
     device: Line
     """Its name, for people."""
     route: tuple[Line, ...] | None = None
@@ -47,13 +61,6 @@ class Target(BaseModel):
     """Build for this part with Vivado, in place of the open tools."""
     native: bool = False
     """Use the Yosys and nextpnr on PATH."""
-
-    @field_validator("family")
-    @classmethod
-    def _known_family(cls, name: str) -> str:
-        if name not in FAMILIES:
-            raise ValueError(f"the families are {', '.join(FAMILIES)}")
-        return name
 
     @model_validator(mode="after")
     def _suits_family(self) -> Self:

@@ -7,7 +7,6 @@ from typing import Any
 
 from cipherbench.db.records import Provenance, Result, Verification
 from cipherbench.flows.errors import DoesNotFitError, FlowError
-from cipherbench.harness.config import DEFAULT_RECIPE
 from cipherbench.harness.design_steps import DesignSteps
 from cipherbench.harness.figures import Figures
 from cipherbench.harness.open_flow import OpenFlow
@@ -46,7 +45,8 @@ class Build:
             recipe, outcome = await self._outcome(measure)
         except FlowError as error:
             status = "does not fit" if isinstance(error, DoesNotFitError) else "failed"
-            recipe, outcome = DEFAULT_RECIPE, {"status": status, "reason": str(error)}
+            recipe, attempts = self.steps.chosen
+            outcome = {"status": status, "reason": str(error), "attempts": attempts}
             self.failed_log = error.log
         return Result(
             facts=request.design.facts,

@@ -6,6 +6,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt, StringConstraints, mode
 
 from cipherbench.db.records import Interface, Kind
 from cipherbench.flows.families import HardBlock
+from cipherbench.flows.target import FamilyName
 from cipherbench.harness.text_files import Table
 
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$", max_length=100)]
@@ -36,6 +37,18 @@ class AlgorithmTable(Table):
     survives_nonce_reuse: bool | None = None
     limits: LimitsTable = LimitsTable()
 
+    @model_validator(mode="after")
+    def _sizes_suit_kind(self) -> Self:
+        if (self.tag_bits > 0) != (self.kind in ("aead", "hash")):
+            raise ValueError("tag_bits is needed for the kinds aead and hash, and only for them")
+        if (self.key_bits > 0) == (self.kind == "hash"):
+            raise ValueError("key_bits is needed for every kind but hash")
+        if (self.nonce_bits > 0) != (self.kind in ("aead", "stream")):
+            raise ValueError(
+                "nonce_bits is needed for the kinds aead and stream, and only for them"
+            )
+        return self
+
 
 class DesignTable(Table):
     algorithm: Name
@@ -46,7 +59,7 @@ class DesignTable(Table):
     width: Literal[8, 16, 32, 64, 128]
     key_width: Literal[8, 16, 32, 64] | None = None
     parameters: dict[Name, int] = Field(default_factory=dict)
-    family_parameters: dict[Name, dict[Name, int]] = Field(default_factory=dict)
+    family_parameters: dict[FamilyName, dict[Name, int]] = Field(default_factory=dict)
     decrypts: bool = True
     reuses_key: bool = True
     needs: tuple[HardBlock, ...] = ()

@@ -3,7 +3,7 @@
 import importlib.util
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Protocol, cast
@@ -77,7 +77,10 @@ class Design:
         return [*self._core.parameters, *self._core.defines]
 
     def logic_digest(self, family: str) -> str:
-        return digest(self.sources(family).logic_digest, self.table.needs)
+        """The RTL, and what the description says about how to drive and build it."""
+        table = self.table
+        usage = table.interface, table.width, self.key_width, table.decrypts, table.reuses_key
+        return digest(self.sources(family).logic_digest, usage, table.needs, asdict(self.limits))
 
     def with_parameters(self, values: Mapping[str, int]) -> "Design":
         """The design NAME+PARAMETER=VALUE, whose values hold on every family."""

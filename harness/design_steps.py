@@ -1,11 +1,14 @@
 """Runs the steps of one design, and remembers their logs."""
 
 import shlex
+from collections.abc import Sequence
 
+from cipherbench.db.records import Attempt
 from cipherbench.flows import simulator, yosys
 from cipherbench.flows.errors import FlowError
 from cipherbench.flows.sources import Sources
 from cipherbench.flows.step import Step
+from cipherbench.harness.config import DEFAULT_RECIPE
 from cipherbench.harness.runner import Outputs, Runner, log_name
 from cipherbench.harness.verification.suite import Report, Suite
 
@@ -17,6 +20,8 @@ class DesignSteps:
         self._sources = sources
         self.logs: dict[str, str] = {}
         self.failures: list[FlowError] = []
+        self.chosen: tuple[str, Sequence[Attempt]] = DEFAULT_RECIPE, ()
+        """The recipe and the attempts that led to it, kept in case it then fails."""
 
     async def run(self, step: Step, label: str) -> Outputs:
         self.logs[label] = log_name(step)

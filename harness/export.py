@@ -11,15 +11,16 @@ from cipherbench.harness.config import Config
 from cipherbench.harness.errors import InputError
 from cipherbench.harness.replica import write_replica
 from cipherbench.harness.reproduce import request_for
+from cipherbench.harness.staleness import current_results
 
 
 def write_replicas(
     results: Sequence[Result], folder: Path, catalogue: Catalogue, config: Config
 ) -> list[str]:
-    """For the latest result of each design and target. Returns why any could not be written."""
-    latest = {(r.design, r.target): r for r in sorted(results, key=lambda r: r.created)}
+    """Returns why any could not be written."""
     problems = []
-    for (design, target), result in latest.items():
+    for result in current_results(results, catalogue):
+        design, target = result.design, result.target
         if result.status != "ok":
             continue
         try:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 # The LWC API asks every core to accept inputs of this size.
-_COMPLIANT_BYTES = 2**16 - 1
+COMPLIANT_BYTES = 2**16 - 1
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Limits:
     @property
     def shortfalls(self) -> list[str]:
         """How the limits fall short of the API's compliance criteria."""
-        short = self.max_bytes is not None and self.max_bytes < _COMPLIANT_BYTES
+        short = self.max_bytes is not None and self.max_bytes < COMPLIANT_BYTES
         return _holding(
             ("no AD", not self.ad),
             ("whole blocks only", self.whole_blocks),

@@ -14,7 +14,7 @@ from cipherbench.flows.netlist import Netlist
 from cipherbench.flows.nextpnr_report import Clock, read_clock, read_packing
 from cipherbench.flows.step import LOG
 from cipherbench.harness.concurrency import gather
-from cipherbench.harness.config import DEFAULT_RECIPE
+from cipherbench.harness.config import DEFAULT_RECIPE, packaged_targets
 from cipherbench.harness.design_steps import DesignSteps
 from cipherbench.harness.figures import Figures
 from cipherbench.harness.request import Request
@@ -45,6 +45,7 @@ class OpenFlow:
                 self, list(request.recipes), request.search, self._target.routes
             )
         recipe = recipe or DEFAULT_RECIPE
+        self._steps.chosen = recipe, attempts
         mapped = await self.map(recipe)
         # Routing is the long step, so it does not wait for the verdict on the netlist.
         verifying = asyncio.create_task(self._verify(suite, recipe))
@@ -96,6 +97,8 @@ class OpenFlow:
         level, gates = await self.gates(recipe)
         replay = [self._request.design.name, "--target", self._request.target_name]
         replay += [] if recipe == DEFAULT_RECIPE else ["--recipe", recipe]
+        replay += ["--native"] if self._target.native else []
+        replay += [] if self._request.target_name in packaged_targets() else ["--config", "CONFIG"]
         return level, await self._steps.verified(suite, gates, "netlist", *replay)
 
     async def _route(self, recipe: str) -> tuple[list[records.Route], records.CriticalPath | None]:

@@ -18,6 +18,11 @@ from cipherbench.harness.commit import commit_of
 from cipherbench.harness.config import DEFAULT_RECIPE, recipes
 from cipherbench.harness.design import Design
 from cipherbench.harness.errors import unknown
+from cipherbench.harness.text_files import read_text
+from cipherbench.harness.verification import kat
+
+METHOD_VERSION = 1
+"""Raise it with any change to how area, the clock or cycles are counted: results become stale."""
 
 
 @dataclass(frozen=True)
@@ -37,9 +42,7 @@ class Request:
 
     @property
     def recipes(self) -> Mapping[str, Recipe]:
-        """Those that may be tried."""
-        known = recipes(self.target.family)
-        return known if self.search else {DEFAULT_RECIPE: known[DEFAULT_RECIPE]}
+        return _recipes_to_try(self.target, self.search)
 
     @property
     def seeds(self) -> tuple[int, ...]:
@@ -51,21 +54,9 @@ class Request:
             raise unknown("recipe", recipe, known)
         return Synthesis(self.sources, self.target, known[recipe], self.design.table.needs)
 
-    @property
-    def options_digest(self) -> str:
-        """The flow's scripts and options, apart from any design."""
-        target, blank = self.target, Sources("top", (), {}, {})
-        if target.vivado_part:
-            return digest(target.vivado_part, vivado_options(target, self.search is not None))
-        options = [
-            (Synthesis(blank, target, recipe).script, nextpnr.route_options(target, recipe))
-            for recipe in self.recipes.values()
-        ]
-        return digest(options, target.library_files(), target.unit_cell, target.clock_pin)
-
     def provenance(self, recipe: str) -> Provenance:
         sources, target = self.sources, self.target
-        tools, options = target.tool_versions(), self.options_digest
+        tools, options = target.tool_versions(), options_digest(self.target, self.search)
         commit, modified = self.commit()
         vendor = target.vivado_part is not None
         return Provenance(
@@ -102,15 +93,33 @@ class Request:
             design.facts.model_dump(),
             design.table.model_dump(),
             design.algorithm.table.model_dump(),
-            design.algorithm.vectors.read_bytes(),
+            read_text(design.algorithm.vectors, kat.MAX_BYTES),
             [path.read_bytes() for root in design.library.roots for path in _python_files(root)],
             self.target_name,
             self.target.device,
             self.target.tool_versions(),
-            self.options_digest,
+            options_digest(self.target, self.search),
             self.search and self.search.model_dump(),
             self.seeds,
         )
+
+
+def options_digest(target: Target, search: Search | None) -> str:
+    """The flow's scripts and options, apart from any design."""
+    if target.vivado_part:
+        return digest(METHOD_VERSION, vivado_options(target, search is not None))
+    blank = Sources("top", (), {}, {})
+    options = [
+        (Synthesis(blank, target, recipe).script, nextpnr.route_options(target, recipe))
+        for recipe in _recipes_to_try(target, search).values()
+    ]
+    files = target.library_files()
+    return digest(METHOD_VERSION, options, files, target.unit_cell, target.clock_pin)
+
+
+def _recipes_to_try(target: Target, search: Search | None) -> Mapping[str, Recipe]:
+    known = recipes(target.family)
+    return known if search else {DEFAULT_RECIPE: known[DEFAULT_RECIPE]}
 
 
 def _python_files(root: Path) -> list[Path]:

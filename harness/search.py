@@ -54,6 +54,9 @@ async def choose_recipe(
         return fmean(clocks[recipe] or [0]) / cost
 
     left, seed, places = search.budget, FIRST_SEED, max(2, search.budget // 2)
+    if search.objective == "throughput":
+        # Area says nothing about speed, so as many as possible get a first routing.
+        places = max(places, search.budget - 2)
     while left >= 2 and len(field := _best(field, min(places, left), DEFAULT_RECIPE in areas)) > 1:
         attempts += await gather(route(recipe, seed) for recipe in field)
         field.sort(key=score, reverse=True)

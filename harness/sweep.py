@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 from math import prod
 
+from cipherbench.flows.errors import SourceError
 from cipherbench.harness.design import Design
 from cipherbench.harness.errors import InputError, unknown
 
@@ -28,7 +29,10 @@ def sweep(designs: Sequence[Design], values: Mapping[str, Sequence[int]]) -> lis
         raise InputError(f"a sweep may have at most {MAX_POINTS:,} points")
     swept, declared = {}, set[str]()
     for design in designs:
-        own = design.parameter_names() if values else []
+        try:
+            own = design.parameter_names() if values else []
+        except SourceError:
+            own = []  # reported when the design is built, without stopping the others
         declared.update(own)
         names = [name for name in values if name in own]
         for point in product(*(values[name] for name in names)):

@@ -1,7 +1,11 @@
+import re
+
 import pytest
 
+from cipherbench.db.columns import notes
 from cipherbench.db.ranking import rank, rank_all
 from cipherbench.db.rows import Criteria
+from cipherbench.harness.cli.tables import print_run
 from made_up import result
 
 
@@ -59,13 +63,13 @@ def test_near_ties_mark_neighbours_only():
         ("c", False),
         ("d", True),
     ]
-    assert "noise was not measured" not in " ".join(table.notes)
+    assert "noise was not measured" not in " ".join(notes(table.rows))
 
 
 def test_few_seeds_claim_no_tie():
     table = ranking([result("a"), result("b")])
     assert not any(row.near_previous for row in table.rows)
-    assert "With fewer than three seeds, noise was not measured." in table.notes
+    assert "With fewer than three seeds, noise was not measured." in notes(table.rows)
 
 
 def test_what_is_left_out_says_why():
@@ -95,13 +99,13 @@ def test_what_is_left_out_can_be_asked_for():
     results = [result("a"), result("line", interface="full-block"), result("ram", needs=("bram",))]
     mixed = ranking(results, full_block=True)
     assert [(row.design, row.steady_state) for row in mixed.rows] == [("a", False), ("line", True)]
-    assert any("Steady-state" in note for note in mixed.notes)
+    assert any("Steady-state" in note for note in notes(mixed.rows))
     assert order(results, hard_blocks=True) == order(results, by="throughput") == ["a", "ram"]
 
 
 def test_restricted_designs_are_marked_and_can_be_hidden():
     results = [result("a"), result("b", restricted=True, limits=("no AD",))]
-    assert "b is restricted: no AD." in ranking(results).notes
+    assert "b is restricted: no AD." in notes(ranking(results).rows)
     assert order(results, restricted=False) == ["a"]
 
 
@@ -110,6 +114,20 @@ def test_a_search_on_one_design_does_not_displace_its_comparable_result():
     assert [row.area for row in ranking(results).rows] == [1000, 1000]
     results.append(result("b", effort="more", luts=20))
     assert [row.area for row in ranking(results).rows] == [10, 20]
+
+
+def test_a_newer_result_of_other_logic_does_not_hide_a_fresh_one():
+    results = [result("a"), result("a", luts=5, logic_digest="theirs")]
+    table = ranking(results, lambda r: "logic" if r.provenance.logic_digest == "theirs" else None)
+    assert [row.area for row in table.rows] == [1000]
+
+
+def test_a_run_ranks_block_ram_designs_apart(capsys):
+    print_run([result("a"), result("ram", luts=5, needs=("bram",))])
+    assert re.findall(r"^(\d)  (\w+)", capsys.readouterr().out, re.MULTILINE) == [
+        ("1", "a"),
+        ("1", "ram"),
+    ]
 
 
 def test_missing_is_not_zero():

@@ -73,6 +73,11 @@ def test_weak_recipes_are_dropped_early_and_every_attempt_is_kept():
     } <= outcomes
 
 
+def test_a_search_for_speed_reaches_the_last_recipe():
+    figures = {"default": (1, 100)} | {f"r{n}": (1, 200 if n == 7 else 90) for n in range(1, 8)}
+    assert search(figures, objective="throughput")[0] == "r7"
+
+
 def test_one_lucky_seed_does_not_win():
     figures = {"default": (1000, 100), "lucky": (1000, lambda s: 110 if s == MAX_SEEDS + 1 else 95)}
     assert search(figures)[0] == "default"

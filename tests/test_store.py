@@ -89,6 +89,8 @@ def test_a_bundle_merges_without_duplicates(store, tmp_path):
     ("spoil", "message"),
     [
         (lambda text: text[:-40], "cut short"),
+        (lambda text: text.replace('"2026-', '"2999-'), "dated in the future"),
+        (lambda text: text.replace('"value": 1000', '"value": -5'), "area.value"),
         (lambda text: "[]", "is not a bundle"),
         (lambda text: text.replace('bundle": 1', 'bundle": 2'), "has format 2"),
         (lambda text: text.replace('"fmax_mhz": 100.0', '"fmax_mhz": 0'), "fmax_mhz"),

@@ -7,6 +7,7 @@ import pytest
 
 from cipherbench.flows.netlist import Netlist
 from cipherbench.harness.catalogue import Catalogue
+from cipherbench.harness.verification.timing import mean_interval
 from cipherbench.harness.verify import verify_designs
 from support import cipherbench, copy_toys, edit, measure, new_runner
 
@@ -50,6 +51,21 @@ def test_one_tag_byte_ignored(failures):
     # Word 2's third byte from the top.
     found = failures(POST, COMPARISON, f"!(b == 1 && trailer_count_q == 2) && {COMPARISON}")
     assert named(found, "forged") == {"forged-tag-byte-10"}
+
+
+def test_one_tag_bit_ignored(failures):
+    found = failures(POST, COMPARISON, "data_i[8*b+:7] != tag_i[8*b+:7])")
+    assert found["forged-tag-byte-15"].startswith("operation 15 ")
+
+
+def test_length_counter_too_narrow(failures):
+    found = failures("api/lwc_segment_counter.sv", "length_i[15:Shift]", "length_i[14:Shift]")
+    assert set(found) == {"longest-message", "longest-ad"}
+
+
+def test_a_batch_is_timed_over_whole_periods():
+    batches_of_five = [cycle for cycle in range(100) if cycle % 9 < 5][:49]
+    assert mean_interval(batches_of_five) == 9 / 5
 
 
 def test_word_lost_on_an_output_stall(failures):

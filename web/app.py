@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
 
 from cipherbench.db import ranking
-from cipherbench.db.columns import columns, marks
+from cipherbench.db.columns import columns, marks, notes
 from cipherbench.db.errors import StoreError
 from cipherbench.db.records import Kind, Result
 from cipherbench.db.rows import METRIC_NAMES, Criteria, Size
@@ -38,12 +38,13 @@ def create_app(results: Results, staleness: StalenessCheck) -> Flask:
             ranking=table,
             columns=columns(table.rows),
             marks=marks,
+            notes=notes(table.rows),
             plottable=any(row.throughput_mbps and row.area for row in table.rows),
             query={name: request.args[name] for name in _FILTERS if name in request.args},
             targets=sorted({table.criteria.target, *(result.target for result in stored)}),
             kinds=get_args(Kind),
             sizes=get_args(Size),
-            metrics=METRIC_NAMES,
+            metrics={"": "the target's default", **METRIC_NAMES},
         )
 
     @app.get("/rankings.json")

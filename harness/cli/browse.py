@@ -12,6 +12,7 @@ from cipherbench.harness.cli.options import (
     ReferenceOption,
     WithReferenceOption,
     WorkspaceOption,
+    finish,
     open_catalogue,
     open_workspace,
     stored_results,
@@ -20,6 +21,7 @@ from cipherbench.harness.errors import InputError, unknown
 
 if TYPE_CHECKING:
     from cipherbench.db.records import Result
+    from cipherbench.harness.catalogue import Catalogue
 
 _NOTHING_YET = "Measure with `cipherbench run`, or add --reference for the results that ship."
 
@@ -106,6 +108,7 @@ def rank(
         print_rows(rows)
     if not rows:
         print(f"Nothing to rank. {_NOTHING_YET}", file=sys.stderr)
+    raise finish(0, catalogue)
 
 
 def show(
@@ -118,13 +121,13 @@ def show(
     with_reference: WithReferenceOption = False,
     workspace: WorkspaceOption = None,
 ) -> None:
-    """Show a design's latest result: area, clock, critical path, cycles, provenance and logs."""
+    """Show a design's result: area, clock, critical path, cycles, provenance and logs."""
     from cipherbench.harness.cli.details import print_result
     from cipherbench.harness.staleness import staleness
 
     catalogue, place = open_catalogue(), open_workspace(workspace)
     results = stored_results(place, reference, with_reference)
-    result = find_result(results, design, target, list(catalogue.designs))
+    result = find_result(results, design, target, catalogue)
     if as_json:
         print(result.model_dump_json(indent=2))
     else:
@@ -132,13 +135,17 @@ def show(
 
 
 def find_result(
-    results: "Sequence[Result]", design: str, target: str | None, known: Sequence[str]
+    results: "Sequence[Result]", design: str, target: str | None, catalogue: "Catalogue"
 ) -> "Result":
+    """The result that a ranking would use."""
+    from cipherbench.harness.staleness import current_results
+
     _check_target(target, results)
-    names = {*known, *(result.design for result in results)}
+    names = {*catalogue.designs, *(result.design for result in results)}
     if design not in names:
         raise unknown("design", design, names)
-    found = [r for r in results if r.design == design and target in (None, r.target)]
+    current = current_results(results, catalogue)
+    found = [r for r in current if r.design == design and target in (None, r.target)]
     if not found:
         where = f" on {target}" if target else ""
         raise InputError(f"{design} has no result{where}. {_NOTHING_YET}")

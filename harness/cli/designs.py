@@ -7,8 +7,10 @@ from typing import Annotated
 import typer
 
 from cipherbench.harness.cli.options import (
+    ConfigOption,
     JobsOption,
     JsonOption,
+    NativeOption,
     WorkspaceOption,
     finish,
     open_catalogue,
@@ -50,6 +52,8 @@ def verify(
         str | None, typer.Option(metavar="NAME", help="Verify the netlist for this target.")
     ] = None,
     recipe: Annotated[str, typer.Option(metavar="NAME", help="For --target.")] = "default",
+    config: ConfigOption = None,
+    native: NativeOption = False,
     case: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="The case for --wave. Default: the first that fails."),
@@ -62,7 +66,7 @@ def verify(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Verify the RTL: known answers, random cases, forgeries and stalls."""
-    from cipherbench.harness.config import Config
+    from cipherbench.harness.config import read_config
     from cipherbench.harness.progress import Progress
     from cipherbench.harness.runner import Runner
     from cipherbench.harness.verify import NetlistChoice, Replay, verify_designs
@@ -73,8 +77,9 @@ def verify(
         raise InputError("--case chooses what --wave FILE shows: give both")
     if wave and len(chosen) > 1:
         raise InputError("--wave shows one design at a time")
-    runner = Runner(open_workspace(workspace), Progress(), jobs, Config().time_limit)
-    netlist = NetlistChoice(target, Config().find_target(target), recipe) if target else None
+    settings = read_config(config).replacing(native=native or None)
+    runner = Runner(open_workspace(workspace), Progress(), jobs, settings.time_limit)
+    netlist = NetlistChoice(target, settings.find_target(target), recipe) if target else None
     if netlist and netlist.target.vivado_part:
         raise InputError(f"only `run` verifies Vivado's netlists: run --target {target}")
     verdicts = verify_designs(chosen, runner, kat, netlist, Replay(case, wave) if wave else None)

@@ -9,6 +9,7 @@ import typer
 
 from cipherbench.harness.cli.browse import find_result
 from cipherbench.harness.cli.options import (
+    ConfigOption,
     JobsOption,
     ReferenceOption,
     WorkspaceOption,
@@ -19,9 +20,6 @@ from cipherbench.harness.cli.options import (
 )
 from cipherbench.harness.errors import InputError, unknown
 
-ConfigOption = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="The config that defines a target of your own.")
-]
 _DIFFERENCES_SHOWN = 20
 
 
@@ -41,7 +39,7 @@ def reproduce(
 
     catalogue, place, settings = open_catalogue(), open_workspace(workspace), read_config(config)
     results = stored_results(place, reference, False)
-    stored = find_result(results, design, target, list(catalogue.designs))
+    stored = find_result(results, design, target, catalogue)
     request = request_for(stored, catalogue, settings)
     if change := staleness(stored, catalogue):
         print(f"warning: the stored result is stale: {change}", file=sys.stderr)

@@ -11,6 +11,7 @@ import typer
 from cipherbench.harness.cli.options import (
     DEFAULT_WORKSPACE,
     JobsOption,
+    NativeOption,
     WorkspaceOption,
     finish,
     open_catalogue,
@@ -39,9 +40,7 @@ def run(
         list[str] | None,
         typer.Option("--param", metavar="NAME=1,2,4", help="A design for each value. Repeatable."),
     ] = None,
-    native: Annotated[
-        bool, typer.Option("--native", help="Use the Yosys and nextpnr on PATH.")
-    ] = False,
+    native: NativeOption = False,
     jobs: JobsOption = None,
     workspace: WorkspaceOption = None,
 ) -> None:

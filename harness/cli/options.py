@@ -29,6 +29,10 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 JobsOption = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="Steps to run at once. Default: all cores.")
 ]
+ConfigOption = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="The config that defines a target of your own.")
+]
+NativeOption = Annotated[bool, typer.Option("--native", help="Use the Yosys and nextpnr on PATH.")]
 ReferenceOption = Annotated[
     bool, typer.Option("--reference", help="Read the results that ship with the package.")
 ]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
-from cipherbench.db.columns import columns
+from cipherbench.db.columns import columns, notes
 from cipherbench.db.records import Result
 from cipherbench.db.rows import Criteria, Row
 
@@ -34,14 +34,14 @@ def print_rows(rows: Sequence[Row]) -> None:
         [[column.text(row) for column in shown] for row in rows],
         right={column.heading for column in shown if column.numeric},
     )
+    for note in notes(rows):
+        print(printable(note))
 
 
 def print_ranking(ranking: "Ranking") -> None:
-    print(printable(ranking.criteria))
+    print(printable(ranking.title))
     if ranking.rows:
         print_rows(ranking.rows)
-    for note in ranking.notes:
-        print(printable(note))
     for design, reason in ranking.left_out:
         print(printable(f"Left out: {design} ({reason})"))
 
@@ -61,11 +61,11 @@ def print_run(results: Sequence[Result]) -> None:
                 size="long" if result.rates else "64",
                 full_block=result.facts.interface == "full-block",
                 each=True,
-                hard_blocks=True,
+                hard_blocks=result.uses_hard_blocks,
             )
             groups.setdefault(criteria, []).append(result)
     for criteria in sorted(
-        groups, key=lambda c: (c.target, c.kind, c.full_block, c.size != "long")
+        groups, key=lambda c: (c.target, c.kind, c.full_block, c.hard_blocks, c.size != "long")
     ):
         print()
         print_ranking(rank(groups[criteria], criteria, lambda _: None))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from cipherbench.flows.simulator import Stall
+from cipherbench.harness.limits import COMPLIANT_BYTES
 from cipherbench.harness.verification.kat import KnownAnswer
 from cipherbench.harness.verification.operations import Case, Operation, Operations
 
@@ -33,12 +34,7 @@ def known_answer_case(make: Operations, record: KnownAnswer) -> Case:
 
 
 def generated_cases(make: Operations, streams: Sequence[str]) -> Iterator[Case]:
-    limits = make.design.limits
-    longest = limits.nearest(min(_LONG_BLOCKS * limits.block_bytes, _LONG_BYTES) + 1)
-    long = make.fresh(0, longest)
-    yield Case("long", "random", (long,))
-    if make.decrypts:
-        yield Case("long-decrypt", "random", (long.reversed(),))
+    yield from _long_cases(make)
     yield from _edge_cases(make)
     for number in range(_RANDOM_CASES):
         yield Case(f"random-{number}", "random", _traffic(make))
@@ -51,6 +47,18 @@ def generated_cases(make: Operations, streams: Sequence[str]) -> Iterator[Case]:
         for number, stall in enumerate(_STALLS * 2):
             stalls = dict.fromkeys(stalled, stall)
             yield Case(f"stall-{label}-{number}", "stall", _traffic(make, True), stalls)
+
+
+def _long_cases(make: Operations) -> Iterator[Case]:
+    """Narrow counters save area, so a core must show that it takes the sizes it is ranked for."""
+    limits = make.design.limits
+    long = make.fresh(0, limits.nearest(min(_LONG_BLOCKS * limits.block_bytes, _LONG_BYTES) + 1))
+    yield Case("long", "random", (long.reversed() if make.decrypts else long,))
+    if make.design.table.interface != "full-block":
+        message = limits.nearest(COMPLIANT_BYTES + 2 * limits.block_bytes)
+        yield Case("longest-message", "random", (make.fresh(0, message),))
+        if limits.ad:
+            yield Case("longest-ad", "random", (make.fresh(COMPLIANT_BYTES, limits.nearest(1)),))
 
 
 def _edge_cases(make: Operations) -> Iterator[Case]:
@@ -96,14 +104,16 @@ def _traffic(make: Operations, with_failures: bool = False) -> tuple[Operation, 
         if make.decrypts and random.random() < 0.5:
             operation = operation.reversed()
             if with_failures and operation.tag and random.random() < 0.3:
-                operation = _altered(make, operation, "tag", random.randrange(len(operation.tag)))
+                operation = _altered(
+                    operation, "tag", *divmod(random.randrange(8 * len(operation.tag)), 8)
+                )
         operations.append(operation)
     return tuple(operations)
 
 
-def _altered(make: Operations, operation: Operation, item: str, index: int) -> Operation:
+def _altered(operation: Operation, item: str, index: int, bit: int) -> Operation:
     value = bytearray(getattr(operation, item))
-    value[index] ^= 1 << make.random.randrange(8)
+    value[index] ^= 1 << bit
     return replace(operation, outcome="forged", **{item: bytes(value)})  # type: ignore[arg-type]
 
 
@@ -117,10 +127,14 @@ def _forgeries(make: Operations) -> Iterator[Case]:
         places += [(item, index) for index in sorted({0, length // 2, length - 1}) if length]
     for item, index in places:
         name = f"forged-{'ciphertext' if item == 'data' else item}-byte-{index}"
-        yield Case(name, "forgery", (_altered(make, genuine, item, index), genuine.reusing_key()))
+        operations: list[Operation] = []
+        for bit in range(8):
+            forged = replace(_altered(genuine, item, index, bit), new_key=bit == 0)
+            operations += [forged, genuine.reusing_key()]
+        yield Case(name, "forgery", tuple(operations))
     if limits.accepts(0, 0):
         empty = make.fresh(0, 0).reversed()
-        forged = _altered(make, empty, "tag", 0)
+        forged = _altered(empty, "tag", 0, 0)
         yield Case("forged-tag-of-nothing", "forgery", (forged, empty.reusing_key()))
 
 

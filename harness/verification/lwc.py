@@ -30,7 +30,8 @@ class Type(IntEnum):
 
 
 EOI, EOT, LAST = 0x4, 0x2, 0x1
-_LONGEST_SEGMENT = 0xFF00
+_LONGEST_SEGMENT = 0xFFFF
+_LONGEST_CUT = 0xFF00
 
 
 class LwcProtocol(Protocol):
@@ -126,6 +127,6 @@ def _header(kind: Type, flags: int, length: int, width: int) -> list[int]:
 
 def _pieces(data: bytes, cut: int | None) -> Iterator[tuple[bytes, bool]]:
     """Each segment's bytes, and whether it is the final one."""
-    size = cut or _LONGEST_SEGMENT
+    size = cut or (_LONGEST_SEGMENT if len(data) <= _LONGEST_SEGMENT else _LONGEST_CUT)
     for at in range(0, max(len(data), 1), size):
         yield data[at : at + size], at + size >= len(data)

@@ -124,8 +124,11 @@ def _check_records(
             f"none of the {total} records in {path} is within the limits of {make.design.name}"
         )
     for record in records:
-        if len(record.answer) * 8 < make.algorithm.tag_bits:
-            raise InputError(f"{path}:{record.line}: the answer is shorter than a tag or digest")
+        bits, tag_bits = len(record.answer) * 8, make.algorithm.tag_bits
+        if make.algorithm.kind == "hash" and bits != tag_bits:
+            raise InputError(f"{path}:{record.line}: MD has {bits} bits, and needs {tag_bits}")
+        if bits < tag_bits:
+            raise InputError(f"{path}:{record.line}: CT is shorter than a tag")
 
 
 def _check_model(make: Operations, path: Path, records: Sequence[KnownAnswer]) -> None:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
+from statistics import fmean
 from typing import NamedTuple
 
 from cipherbench.db.records import Content, LongRate, Timing
@@ -83,13 +85,20 @@ def read_timings(
     timings = []
     for probe in timed:
         ends = [words[-1].moved for words in observed[probe.series.name].outputs]
-        interval = (ends[-1] - ends[probe.warm_up]) / (len(ends) - 1 - probe.warm_up)
+        interval = mean_interval(ends[probe.warm_up :])
         alone = observed[probe.alone.name]
         if probe.mode != "hash":
             timings.append(_timing(probe, alone, 0, None if design.table.reuses_key else interval))
         if probe.mode == "hash" or design.table.reuses_key:
             timings.append(_timing(probe, alone, 1, interval))
     return timings
+
+
+def mean_interval(ends: Sequence[int]) -> float:
+    """Over whole periods, where a core works in batches."""
+    gaps = [later - earlier for earlier, later in pairwise(ends)]
+    periods = (p for p in range(1, len(gaps) // 2 + 1) if gaps[p:] == gaps[:-p])
+    return fmean(gaps[: next(periods, len(gaps))])
 
 
 def _timing(probe: Probe, observed: Observed, index: int, interval: float | None) -> Timing:

@@ -60,6 +60,8 @@ def _operation_fault(
                 f"{what}output word {index} ({wanted.role}) in cycle {word.moved} "
                 f"is {protocol.show(word.value)}, and should be {protocol.show(wanted.value)}"
             )
+    if len(words) > len(expected):
+        return f"extra output: {len(words)} words, where there should be {len(expected)}"
     if not ended and (len(words) < len(expected) or end_bit is not None):
         return f"after {len(words)} of {len(expected)} output words, {_stoppage(protocol, trace)}"
     return None

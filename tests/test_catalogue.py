@@ -1,0 +1,36 @@
+"""Faults in descriptions and .core files."""
+
+import shutil
+
+import pytest
+
+from cipherbench.flows.errors import SourceError
+from cipherbench.harness.catalogue import Catalogue
+from cipherbench.harness.staleness import staleness
+from made_up import result
+from support import ROOT, copy_toys, edit
+
+
+def test_a_copy_of_a_core_cannot_replace_it_silently(tmp_path):
+    shutil.copytree(ROOT / "cores" / "api", tmp_path / "api")
+    with pytest.raises(SourceError, match="both define cipherbench:api:lwc: rename one"):
+        Catalogue([tmp_path]).designs["llama-iter"].sources()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("tag_bits = 128\n", "", "algorithms.toy: tag_bits is needed"),
+        ("[designs.toy-8]", "[designs.toy-8]\nfamily_parameters.ge.W = 8", "the families are"),
+        ("[designs.toy-8]", "[designs.toy-8]\nlimits.ads = false", "limits.ads: unknown key"),
+    ],
+)
+def test_a_broken_description_is_named_and_its_results_are_not_trusted(tmp_path, old, new, message):
+    cores = copy_toys(tmp_path / "cores")
+    edit(cores / "designs.toml", old, new)
+    catalogue = Catalogue([cores])
+    (problem,) = catalogue.problems
+    assert problem.startswith(str(cores / "designs.toml"))
+    assert message in problem
+    assert "mixer-plain" in catalogue.designs
+    assert "cannot be read" in staleness(result("toy-8"), catalogue)
