@@ -52,7 +52,7 @@ def _options(
 
 def main() -> None:
     # Ending as on Ctrl-C stops the tools too.
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     # pandas would start a thread for every core, for tables of a few rows.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
