@@ -3,13 +3,14 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from os.path import relpath
 from pathlib import Path
 
 from cipherbench.flows.sources import Sources
 from cipherbench.harness.catalogue import Catalogue
 from cipherbench.harness.runner import available_cores
 
-TESTS = Path(__file__).parents[1] / "tests"
+ROOT = Path(__file__).parents[1]
 
 
 def command(sources: Sources) -> tuple[str, ...]:
@@ -18,13 +19,14 @@ def command(sources: Sources) -> tuple[str, ...]:
         # Unsized, as a value would be in an instantiation.
         *(f"-G{name}='d{value}" for name, value in sources.parameters.items()),
         *(f"-D{name}={value}" for name, value in sources.defines.items()),
-        *(f"-I{file.origin.parent}" for file in sources.files if file.is_include),
-        *(str(file.origin) for file in sources.files if not file.is_include),
+        *(f"-I{relpath(file.origin.parent)}" for file in sources.files if file.is_include),
+        # Relative, since Verilator cuts a file's name at the first space.
+        *(relpath(file.origin) for file in sources.files if not file.is_include),
     )
 
 
 def main() -> int:
-    catalogue = Catalogue([TESTS / "toy_cores"])
+    catalogue = Catalogue([ROOT / "tests" / "toy_cores"])
     commands = {
         command(design.sources(family)): name
         for name, design in catalogue.designs.items()
