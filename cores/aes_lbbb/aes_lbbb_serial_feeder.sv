@@ -1,0 +1,91 @@
+// Turns the API's bytes into the serial engine's steps: the nonce, the id, 32 bytes of AD at a
+// time, 16 bytes of message at a time, and the tag. AD in several segments is refused.
+//
+// Nothing is buffered. Eta comes before a piece's first byte, so the feeder counts a segment's
+// pieces, and tells from its length which is the last.
+module aes_lbbb_serial_feeder (
+    input logic clk_i,
+    input logic rst_i,
+
+    input  logic [ 7:0] in_data_i,
+    input  logic        in_used_i,  // low for an empty item
+    input  logic        in_last_i,
+    input  logic        in_eoi_i,
+    input  logic        in_eot_i,
+    input  logic [15:0] in_length_i,
+    input  logic        in_decrypt_i,
+    input  logic        in_valid_i,
+    output logic        in_ready_o,
+
+    output logic out_refused_o,  // from the id until the next operation's id
+    output logic out_valid_o,
+    input  logic out_ready_i,
+
+    output aes_lbbb_serial_pkg::step_t step_o,
+    output logic                       step_valid_o,
+    input  logic                       step_done_i,
+
+    output logic [7:0] data_o,
+    output logic       encrypts_o,
+    output logic       valid_o,
+    input  logic       ready_i,
+    input  logic       last_byte_i
+);
+  typedef struct packed {
+    logic nonce;
+    logic id;
+    logic ad;
+    logic message;
+    logic tag;
+  } state_t;
+
+  state_t state_q;
+  logic [11:0] blocks_q, blocks_after;  // of 16 bytes, in this segment before and after this piece
+  logic ended_q, pads_q;  // the item's bytes have all gone; and the last was the one before
+  logic nonce_only_q;
+  logic is_text, reads, drops, shows, moves, item_ends, ends_short, ends_full;
+
+  assign is_text = state_q.ad || state_q.message;
+  assign reads = (state_q.nonce || is_text) && !ended_q;
+  assign drops = reads && in_valid_i && !in_used_i;
+  assign shows = state_q.tag || (state_q.message && !ended_q);
+
+  // The id is read off the AD's first byte, which stays where it is.
+  assign step_valid_o = state_q.tag || ended_q || (in_valid_i && (in_used_i || state_q.id));
+  assign valid_o = step_valid_o && (out_ready_i || !shows);
+  assign out_valid_o = step_valid_o && ready_i && shows;
+  assign moves = valid_o && ready_i;
+  assign in_ready_o = drops || (reads && moves);
+  assign item_ends = step_done_i && (in_last_i || !reads);
+
+  assign blocks_after = (blocks_q | 12'(state_q.ad)) + 1'b1;
+  assign ends_short = blocks_q[11:1] == in_length_i[15:5] &&
+      (state_q.ad || blocks_q[0] == in_length_i[4]);
+  assign ends_full = blocks_after == in_length_i[15:4] && in_length_i[3:0] == '0;
+
+  assign step_o = '{
+      etas: {ends_full, ends_full || ends_short} & {2{is_text && in_eot_i}},
+      has_u: !(state_q.message || state_q.tag),
+      has_v: !(state_q.nonce || state_q.id),
+      is_tag: state_q.tag
+  };
+  assign encrypts_o = state_q.message && !ended_q && !in_decrypt_i;
+
+  always_comb begin
+    data_o = reads ? in_data_i : {pads_q, 7'b0};
+    if (state_q.id && last_byte_i) data_o[1:0] = {nonce_only_q || in_eoi_i, !in_used_i};
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (item_ends || drops) state_q <= {state_q[0], state_q[4:1]};
+    if (state_q.nonce) nonce_only_q <= in_eoi_i;
+    // Only a final segment's EOI says whether the message is empty, which the id must know.
+    if (state_q.id && in_valid_i) out_refused_o <= !in_eot_i;
+
+    if (moves) {ended_q, pads_q} <= {ended_q || (reads && in_last_i), reads && in_last_i};
+    if (step_done_i) blocks_q <= item_ends || ends_full ? '0 : blocks_after;
+    if (step_done_i || rst_i) {ended_q, pads_q} <= '0;
+
+    if (rst_i) state_q <= '{nonce: 1'b1, default: 1'b0};
+  end
+endmodule
