@@ -56,22 +56,25 @@ def _mix_columns(state: bytes) -> bytes:
 
 @lru_cache(maxsize=16)
 def _round_keys(key: bytes) -> list[bytes]:
-    """Section 5.2, for a 128-bit key."""
+    """Section 5.2, for a key of 128 or 256 bits."""
     words = pieces(key, 4)
+    key_words = len(words)
     rcon = 1
-    for i in range(4, 44):
+    for i in range(key_words, 4 * (key_words + 7)):
         word = words[i - 1]
-        if i % 4 == 0:
+        if i % key_words == 0:
             word = xor(_sub_bytes(word[1:] + word[:1]), bytes([rcon, 0, 0, 0]))
             rcon = _xtime(rcon)
-        words.append(xor(words[i - 4], word))
+        elif i % key_words == 4:
+            word = _sub_bytes(word)
+        words.append(xor(words[i - key_words], word))
     return pieces(b"".join(words), BLOCK_BYTES)
 
 
 def encrypt(key: bytes, block: bytes) -> bytes:
-    """Section 5.1: AES-128 of one block."""
-    if len(key) != 16 or len(block) != BLOCK_BYTES:
-        raise ValueError("AES-128 takes a 16-byte key and a 16-byte block")
+    """Section 5.1: AES-128 or AES-256 of one block."""
+    if len(key) not in (16, 32) or len(block) != BLOCK_BYTES:
+        raise ValueError("AES takes a 16-byte or 32-byte key, and a 16-byte block")
     first, *middle, last = _round_keys(key)
     state = xor(block, first)
     for round_key in middle:

@@ -76,7 +76,7 @@ def test_model_gives_the_examples_of_fips_197(key: str, block: str, expected: st
     assert model.encrypt(bytes.fromhex(key), bytes.fromhex(block)).hex() == expected
 
 
-@pytest.mark.parametrize(("key_bytes", "block_bytes"), [(32, 16), (16, 15)])
+@pytest.mark.parametrize(("key_bytes", "block_bytes"), [(24, 16), (16, 15)])
 def test_model_refuses_other_sizes(key_bytes: int, block_bytes: int) -> None:
-    with pytest.raises(ValueError, match="16-byte key and a 16-byte block"):
+    with pytest.raises(ValueError, match="16-byte or 32-byte key, and a 16-byte block"):
         model.encrypt(bytes(key_bytes), bytes(block_bytes))

@@ -1,0 +1,69 @@
+// AES encryption, unrolled, under stored round keys: ROUND_STAGES registers for each round.
+//
+// advance_next_i in one cycle moves every stage at the end of the next, and takes that cycle's
+// block_i. The notice gives each round its own enable register. block_o is one XOR behind the last
+// stage, so that it can share a LUT with whatever follows.
+module aes_pipeline #(
+    parameter int ROUNDS       = 14,
+    parameter int ROUND_STAGES = 3,    // 1 or 3
+    parameter bit SBOX_TABLE   = 1'b0
+) (
+    input  logic                       clk_i,
+    input  logic                       advance_next_i,
+    input  aes_pkg::block_t [ROUNDS:0] round_keys_i,
+    input  aes_pkg::block_t            block_i,
+    output aes_pkg::block_t            block_o
+);
+  import aes_pkg::*;
+
+  if (ROUND_STAGES != 1 && ROUND_STAGES != 3) begin : gen_bad_round_stages
+    $error("ROUND_STAGES must be 1 or 3");
+  end
+
+  for (genvar round = 0; round < ROUNDS; round++) begin : gen_round
+    block_t keyed, state, substituted, shifted_q;
+    logic advance;
+
+    aes_local_enable u_enable (.clk_i, .enable_next_i(advance_next_i), .enable_o(advance));
+
+    if (round == 0) begin : gen_first
+      assign keyed = block_i ^ round_keys_i[0];
+    end else begin : gen_later
+      // The devices that suit a table are those with 6-input LUTs.
+      aes_mix_key #(
+          .WIDE_LUTS(SBOX_TABLE)
+      ) u_mix (
+          .state_i(gen_round[round-1].shifted_q),
+          .key_i  (round_keys_i[round]),
+          .state_o(keyed)
+      );
+    end
+
+    aes_stage #(
+        .WIDTH(128),
+        .PIPELINED(ROUND_STAGES == 3)
+    ) u_stage (
+        .clk_i,
+        .enable_i(advance),
+        .data_i  (keyed),
+        .data_o  (state)
+    );
+
+    aes_sbox #(
+        .BYTES(16),
+        .SBOX_TABLE(SBOX_TABLE),
+        .PIPELINED(ROUND_STAGES == 3)
+    ) u_sbox (
+        .clk_i,
+        .enable_i(advance),
+        .data_i  (state),
+        .data_o  (substituted)
+    );
+
+    always_ff @(posedge clk_i) begin
+      if (advance) shifted_q <= shift_rows(substituted);
+    end
+  end
+
+  assign block_o = gen_round[ROUNDS-1].shifted_q ^ round_keys_i[ROUNDS];
+endmodule

@@ -1,0 +1,35 @@
+// AES-GCM behind the CAESAR API at W = 128: unrolled AES and a full-width GHASH, a block every
+// cycle. The nonce has 96 bits and the tag 128.
+module aes_gcm_pipe #(
+    parameter int KEY_BITS   = 128,  // 128 or 256
+    parameter int SBOX_TABLE = 0     // 1 for table S-boxes, 0 for tower-field logic
+) (
+    input  logic         clk,
+    input  logic         rst,
+    input  logic [127:0] pdi_data,
+    input  logic         pdi_valid,
+    output logic         pdi_ready,
+    input  logic [ 31:0] sdi_data,
+    input  logic         sdi_valid,
+    output logic         sdi_ready,
+    output logic [127:0] do_data,
+    output logic         do_last,
+    output logic         do_valid,
+    input  logic         do_ready
+);
+  if (SBOX_TABLE != 0 && SBOX_TABLE != 1) begin : gen_bad_sbox_table
+    $error("SBOX_TABLE must be 0 or 1");
+  end
+
+  cipher_if #(.W(128), .SW(32)) cipher ();
+  lwc_api #(.W(128), .SW(32), .KEY_BYTES(KEY_BITS / 8), .TAG_BYTES(16)) u_api (.*);
+
+  aes_gcm_pipe_cipher #(
+      .KEY_BITS  (KEY_BITS),
+      .SBOX_TABLE(SBOX_TABLE == 1)
+  ) u_cipher (
+      .clk_i(clk),
+      .rst_i(rst),
+      .api  (cipher)
+  );
+endmodule
