@@ -40,9 +40,10 @@ module ascon_output (
     if (catches_tag_q) text_q <= '0;
     if (catches_text_q) tag_q <= '0;
 
+    // The last word has moved on before a refill is due, so it need not load the path from ready_i.
+    if (refills) leaving_q[31:0] <= text_q[31:0] | tag_q[31:0];
     if (advances) begin
       leaving_q[127:32] <= refills ? text_q[127:32] | tag_q[127:32] : leaving_q[95:0];
-      leaving_q[31:0] <= text_q[31:0] | tag_q[31:0];
       leaving_words_q <= refills ? words_q & {4{caught_q}} : leaving_words_q << 1;
     end
 
