@@ -1,4 +1,5 @@
 // AES-LBBB's two linear maps, and the record that describes the step between two AES calls.
+// The authors give no test vectors, so the bit order is this project's: see the README.
 package aes_lbbb_pkg;
 
   // Every step is R = theta(R + S) + v and S = S + u, apart from what the flags add.

@@ -1,7 +1,7 @@
 // The byte-serial engine's command, and the controls of its two arrays.
 package aes_lbbb_serial_pkg;
 
-  // The step between two AES calls. With neither u nor v it would do nothing, so one is set.
+  // The step between two AES calls. It has u, v or both.
   typedef struct packed {
     logic [1:0] etas;    // a one for each time that eta comes first, from bit 0 up
     logic       has_u;   // 16 bytes are added to S
@@ -22,8 +22,9 @@ package aes_lbbb_serial_pkg;
     logic       slips;       // the last byte stays, and the others pass it
   } state_control_t;
 
+  // Exactly one of the first three is set.
   typedef struct packed {
-    logic shifts;
+    logic shifts;       // the array is a ring of 16 bytes
     logic turns;        // each column is a ring
     logic loads;
     logic expands;      // the key schedule's sums of columns

@@ -1,4 +1,4 @@
-"""AES-LBBB: the model against the worked examples, and the README's cycle formula."""
+"""AES-LBBB: the model against the worked examples, and the README's cycle formulas."""
 
 import re
 from pathlib import Path
@@ -37,19 +37,20 @@ def test_worked_examples(ad: bytes, plaintext: bytes, expected: str) -> None:
     assert model.decrypt(KEY, NONCE, ad, ciphertext[:15]) is None
 
 
-def test_cycles_follow_the_readme(verified) -> None:
+@pytest.mark.parametrize("name", ["aes-lbbb-round", "aes-lbbb-serial"])
+def test_cycles_follow_the_readme(verified, name: str) -> None:
     readme = Path(model.__file__).with_name("README.md").read_text()
-    formulas = dict(re.findall(r"^\| (.+) \| `(.+)` \|$", readme, re.MULTILINE))
+    ((formula, new_key),) = re.findall(rf"^\| `{name}` \| `(.+)` \| `(.+)` \|$", readme, re.M)
 
     def pieces_and_etas(length: int, piece_bytes: int) -> tuple[int, int]:
         whole, rest = divmod(length, piece_bytes)
         return (whole + 1, 1) if rest else (whole, 2 if whole else 0)
 
-    timings = verified("aes-lbbb-round").timings
+    timings = verified(name).timings
     assert timings
     for timing in timings:
         a, ad_etas = pieces_and_etas(0 if timing.content == "message" else timing.size, 32)
         m, message_etas = pieces_and_etas(0 if timing.content == "ad" else timing.size, 16)
-        expected = eval(formulas["loaded key"], {"a": a, "m": m, "e": ad_etas + message_etas})
-        expected += timing.new_key * int(formulas["more for a new key"])
+        expected = eval(formula, {"a": a, "m": m, "e": ad_etas + message_etas})
+        expected += timing.new_key * int(new_key)
         assert timing.cycles == expected, timing
