@@ -24,7 +24,7 @@ _WRITE_FLAT = [
     "check -assert",
     f"write_json {NETLIST}",
 ]
-_TO_GATES = [
+_FLAT_CELLS = [
     "proc",
     *_UNMARK,
     "flatten -wb -noscopeinfo",
@@ -32,12 +32,19 @@ _TO_GATES = [
     "opt_expr",
     "opt_clean",
     "memory_collect",
-    "memory_map",
-    "async2sync",
-    "dffunmap",
-    "techmap",
-    "opt_clean",
-    f"write_blif {GATES}",
+]
+_CELLS_AS_GATES = ["async2sync", "dffunmap", "techmap", "opt_clean"]
+_TO_GATES = [*_FLAT_CELLS, "memory_map", *_CELLS_AS_GATES, f"write_blif {GATES}"]
+# A large memory that can be written stays one cell, with plain ports, which the simulator knows.
+_LARGE_MEMORY_WORDS = 128
+_TO_GATES_AND_MEMORIES = [
+    *_FLAT_CELLS,
+    f"select -set large t:$mem_v2 r:SIZE>={_LARGE_MEMORY_WORDS} %i r:WR_PORTS>0 %i",
+    "memory_narrow @large",
+    "memory_nordff @large",
+    "memory_map t:$mem_v2 @large %d",
+    *_CELLS_AS_GATES,
+    f"write_blif -param {GATES}",
 ]
 
 
@@ -75,7 +82,7 @@ class Synthesis:
             *self.recipe.setup,
             f"{self._pass()} -run :{label}",
             f"hierarchy -top {self.sources.top}",
-            *_TO_GATES,
+            *_TO_GATES_AND_MEMORIES,
         ]
         return _step("unmap", script, self.sources.contents, GATES)
 
@@ -98,7 +105,7 @@ class Synthesis:
 
 def rtl_gates_step(sources: Sources) -> Step:
     """The RTL as gates, with next to no optimisation."""
-    return _step("elaborate", [_read(sources), *_TO_GATES], sources.contents, GATES)
+    return _step("elaborate", [_read(sources), *_TO_GATES_AND_MEMORIES], sources.contents, GATES)
 
 
 def mapped_gates_step(netlist: Netlist, target: Target) -> Step:

@@ -68,14 +68,13 @@ private:
   bool get(Node node, int l) const { return circuit_.value[node] >> l & 1; }
 
   bool start_jobs() {
-    Lanes starting = 0;
-    bool busy = false;
+    Lanes starting = 0, busy = 0;
     for (int l = 0; l < kLanes; l++) {
       if (lanes_[l].job < 0 && next_job_ < script_.jobs.size()) {
         lanes_[l] = {long(next_job_++), -kResetCycles, 0, 0, std::vector<Channel>(held_.size())};
         starting |= Lanes{1} << l;
       }
-      busy |= lanes_[l].job >= 0;
+      busy |= Lanes{lanes_[l].job >= 0} << l;
     }
     if (starting) {
       // Random power-up values expose a missing reset.
@@ -83,8 +82,10 @@ private:
         Lanes initial = reg.initial == '0' ? 0 : reg.initial == '1' ? ~Lanes{0} : random_();
         circuit_.value[reg.q] = (circuit_.value[reg.q] & ~starting) | (initial & starting);
       }
+      for (Memory& memory : circuit_.memories) memory.power_up(starting, random_);
     }
-    return busy;
+    circuit_.in_use = busy;
+    return busy != 0;
   }
 
   long stall(const Traffic& traffic) {
