@@ -1,0 +1,84 @@
+// The inverse S-box on each of BYTES bytes, with the parameters and the timing of aes_sbox.
+(* keep_hierarchy *)
+module aes_inverse_sbox #(
+    parameter int BYTES      = 1,
+    parameter bit SBOX_TABLE = 1'b0,
+    parameter bit PIPELINED  = 1'b0
+) (
+    input  logic                  clk_i,
+    input  logic                  enable_i,
+    input  logic [BYTES-1:0][7:0] data_i,
+    output logic [BYTES-1:0][7:0] data_o
+);
+  import aes_sbox_pkg::*;
+  import aes_inverse_pkg::*;
+
+  if (BYTES < 1) begin : gen_bad_bytes
+    $error("BYTES must be at least 1");
+  end
+
+  if (SBOX_TABLE) begin : gen_table
+    logic [BYTES-1:0][7:0] entries;
+
+    for (genvar position = 0; position < 8; position++) begin : gen_position
+      localparam logic [255:0] Truth = inverse_truth_table(position);
+      for (genvar i = 0; i < BYTES; i++) begin : gen_byte
+        assign entries[i][position] = Truth[data_i[i]];
+      end
+    end
+
+    aes_stage #(
+        .WIDTH(8 * BYTES),
+        .PIPELINED(PIPELINED)
+    ) u_stage (
+        .clk_i,
+        .enable_i,
+        .data_i(entries),
+        .data_o
+    );
+  end else begin : gen_tower
+    tower_t [BYTES-1:0] tower, tower_late, products;
+    split_t [BYTES-1:0] terms;
+    gf16_t [BYTES-1:0] norm, norm_late;
+    logic [BYTES-1:0][5:0] quotient;
+
+    for (genvar i = 0; i < BYTES; i++) begin : gen_byte
+      assign tower[i]  = inverse_into_tower(data_i[i]);
+      assign norm[i]   = norm_of(terms[i], tower[i].a[0]);
+      assign data_o[i] = inverse_out_of_tower(products[i]);
+    end
+
+    aes_sbox_norm_terms #(
+        .BYTES(BYTES)
+    ) u_norm_terms (
+        .tower_i(tower),
+        .terms_o(terms)
+    );
+
+    aes_stage #(
+        .WIDTH($bits({tower, norm})),
+        .PIPELINED(PIPELINED)
+    ) u_stage (
+        .clk_i,
+        .enable_i,
+        .data_i({tower, norm}),
+        .data_o({tower_late, norm_late})
+    );
+
+    for (genvar position = 0; position < 6; position++) begin : gen_position
+      localparam logic [15:0] Truth = quotient_table(position);
+      for (genvar i = 0; i < BYTES; i++) begin : gen_byte
+        // An index would be read as a ROM, which pulls the register to its own output.
+        assign quotient[i][position] = |(Truth & 16'b1 << norm_late[i]);
+      end
+    end
+
+    aes_sbox_products #(
+        .BYTES(BYTES)
+    ) u_products (
+        .tower_i   (tower_late),
+        .factor_i  (quotient),
+        .products_o(products)
+    );
+  end
+endmodule
