@@ -31,6 +31,8 @@ class AlgorithmTable(Table):
     key_bits: Bits = 0
     nonce_bits: Bits = 0
     tag_bits: Bits = 0
+    tag_extra_bytes: NonNegativeInt = 0
+    expands: bool = False
     block_bytes: PositiveInt
     security: str
     security_source: str
@@ -47,7 +49,14 @@ class AlgorithmTable(Table):
             raise ValueError(
                 "nonce_bits is needed for the kinds aead and stream, and only for them"
             )
+        if (self.expands or self.tag_extra_bytes) and self.kind != "aead":
+            raise ValueError("expands and tag_extra_bytes are only for the kind aead")
         return self
+
+    @property
+    def tag_bytes(self) -> int:
+        """All that follows the ciphertext."""
+        return self.tag_bits // 8 + self.tag_extra_bytes
 
 
 class DesignTable(Table):

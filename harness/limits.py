@@ -1,6 +1,6 @@
 """The inputs that a design accepts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 # The LWC API asks every core to accept inputs of this size.
 COMPLIANT_BYTES = 2**16 - 1
@@ -24,6 +24,11 @@ class Limits:
     @property
     def max_bytes(self) -> int | None:
         return None if self.max_blocks is None else self.max_blocks * self.block_bytes
+
+    @property
+    def restricts_length(self) -> bool:
+        """Some message that the API's criteria ask for would be refused."""
+        return bool(replace(self, ad=True).shortfalls)
 
     def accepts(self, ad_bytes: int, message_bytes: int) -> bool:
         return (

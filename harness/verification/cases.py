@@ -59,6 +59,12 @@ def _long_cases(make: Operations) -> Iterator[Case]:
         yield Case("longest-message", "random", (make.fresh(0, message),))
         if limits.ad:
             yield Case("longest-ad", "random", (make.fresh(COMPLIANT_BYTES, limits.nearest(1)),))
+        if make.algorithm.expands:
+            # It comes in one segment, but what it grows to does not fit in one.
+            full = make.fresh(0, COMPLIANT_BYTES)
+            yield Case("longest-segment", "random", (full,))
+            if make.decrypts:
+                yield Case("longest-segment-back", "random", (full.reversed(),))
 
 
 def _edge_cases(make: Operations) -> Iterator[Case]:
@@ -117,6 +123,13 @@ def _altered(operation: Operation, item: str, index: int, bit: int) -> Operation
     return replace(operation, outcome="forged", **{item: bytes(value)})  # type: ignore[arg-type]
 
 
+def _each_bit_altered(genuine: Operation, item: str, index: int) -> Iterator[Operation]:
+    """Eight forgeries, each followed by the genuine operation."""
+    for bit in range(8):
+        yield replace(_altered(genuine, item, index, bit), new_key=bit == 0)
+        yield genuine.reusing_key()
+
+
 def _forgeries(make: Operations) -> Iterator[Case]:
     limits = make.design.limits
     size = limits.nearest(limits.block_bytes + 3)
@@ -127,11 +140,12 @@ def _forgeries(make: Operations) -> Iterator[Case]:
         places += [(item, index) for index in sorted({0, length // 2, length - 1}) if length]
     for item, index in places:
         name = f"forged-{'ciphertext' if item == 'data' else item}-byte-{index}"
-        operations: list[Operation] = []
-        for bit in range(8):
-            forged = replace(_altered(genuine, item, index, bit), new_key=bit == 0)
-            operations += [forged, genuine.reusing_key()]
-        yield Case(name, "forgery", tuple(operations))
+        yield Case(name, "forgery", tuple(_each_bit_altered(genuine, item, index)))
+    # Such a byte tells of the padding, so a core may check it at one length and not at another.
+    for index in range(make.algorithm.tag_bits // 8, make.algorithm.tag_bytes):
+        for size in dict.fromkeys(map(limits.nearest, range(limits.block_bytes))):
+            operations = _each_bit_altered(make.fresh(0, size).reversed(), "tag", index)
+            yield Case(f"forged-tag-byte-{index}-length-{size}", "forgery", tuple(operations))
     if limits.accepts(0, 0):
         empty = make.fresh(0, 0).reversed()
         forged = _altered(empty, "tag", 0, 0)

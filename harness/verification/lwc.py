@@ -1,6 +1,7 @@
 """The CAESAR/LWC hardware API: instructions, segment headers and their flags."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from enum import IntEnum
 
 from cipherbench.flows.simulator import Stream
@@ -35,7 +36,11 @@ _LONGEST_CUT = 0xFF00
 
 
 class LwcProtocol(Protocol):
-    def __init__(self, width: int, key_width: int, has_ad_and_tag: bool = True) -> None:
+    def __init__(
+        self, width: int, key_width: int, has_ad_and_tag: bool = True, own_cuts: int | None = None
+    ) -> None:
+        """With `own_cuts`, the core may cut its output message at any multiple of those bytes."""
+        self._own_cuts = own_cuts
         self._width = width
         self._key_width = key_width
         self._is_aead = has_ad_and_tag
@@ -59,7 +64,40 @@ class LwcProtocol(Protocol):
         last_block = "pdi", len(pdi) - 1
         if operation.mode == "decrypt" and self._is_aead:
             pdi += self._item(Type.TAG, operation.tag, None, LAST, operation.filler)
-        return Exchange(inputs | {"pdi": pdi}, list(self._response(operation)), last_block)
+        outputs = self._response(operation, self._longest_output(operation))
+        return Exchange(inputs | {"pdi": pdi}, list(outputs), last_block)
+
+    def as_framed(self, operation: Operation, exchange: Exchange, words: Sequence[int]) -> Exchange:
+        if self._own_cuts is None or operation.outcome == "forged":
+            return exchange
+        pieces = self._announced(operation.result, words, self._own_cuts)
+        return replace(exchange, outputs=list(self._response(operation, pieces)))
+
+    def _longest_output(self, op: Operation) -> Iterator[tuple[bytes, bool]]:
+        """The output message's segments, or the most that a core may make of it."""
+        if self._own_cuts is None:
+            yield from _pieces(op.result, op.data_segment)
+            return
+        # A forgery's plaintext may be as long as its ciphertext, with a short block made whole.
+        message = op.data + bytes(self._own_cuts) if op.outcome == "forged" else op.result
+        yield from ((piece, False) for piece, _ in _pieces(message, self._own_cuts))
+        yield b"", True
+
+    def _announced(
+        self, message: bytes, words: Sequence[int], block: int
+    ) -> Iterator[tuple[bytes, bool]]:
+        """The message, cut as the headers among `words` say for as long as they keep the rules."""
+        size, at = self._width // 8, 0
+        header_words = len(_header(Type.TAG, 0, 0, self._width))
+        while len(header := words[at : at + header_words]) == header_words:
+            fields = b"".join((word % (1 << self._width)).to_bytes(size) for word in header)
+            length = int.from_bytes(fields[2:4])
+            if fields[0] & EOT or length % block or not 0 < length <= len(message):
+                break
+            yield message[:length], False
+            message = message[length:]
+            at += header_words + -(-length // size)
+        yield from _pieces(message, None)
 
     def show(self, word: int) -> str:
         last, data = divmod(word, 1 << self._width)
@@ -92,12 +130,12 @@ class LwcProtocol(Protocol):
             yield from _header(kind, (EOT | flags) * final, len(piece), self._width)
             yield from to_words(piece, self._width, fill)
 
-    def _response(self, op: Operation) -> Iterator[Expected]:
+    def _response(self, op: Operation, pieces: Iterator[tuple[bytes, bool]]) -> Iterator[Expected]:
         succeeds = op.outcome == "success"
         sends_tag = op.mode == "encrypt" and self._is_aead
         if op.mode != "hash":
             kind = Type.CIPHERTEXT if op.mode == "encrypt" else Type.PLAINTEXT
-            for piece, final in _pieces(op.result, op.data_segment):
+            for piece, final in pieces:
                 flags = (EOT | LAST * (not sends_tag)) * final
                 yield from self._segment(kind, flags, piece, "data", succeeds)
         if sends_tag:

@@ -69,7 +69,7 @@ class Operations:
         self.decrypts = design.table.decrypts and self.algorithm.kind != "hash"
 
     def from_record(self, record: KnownAnswer) -> Operation:
-        split = len(record.answer) - self.algorithm.tag_bits // 8
+        split = len(record.answer) - self.algorithm.tag_bytes
         return Operation(
             mode="hash" if self.algorithm.kind == "hash" else "encrypt",
             key=record.key,

@@ -50,6 +50,10 @@ class Protocol(ABC):
     def show(self, word: int) -> str:
         """An output word, for a message."""
 
+    def as_framed(self, operation: Operation, exchange: Exchange, words: Sequence[int]) -> Exchange:
+        """Where a core may choose how to cut its output: the exchange, cut as `words` are."""
+        return exchange
+
     def waits(self, stream: str, starts: Mapping[str, int], new_key: bool) -> dict[str, int]:
         """How many words must have moved on other streams before an operation starts on this."""
         return {}

@@ -16,7 +16,7 @@ from cipherbench.harness.verification.full_block import BlockProtocol, LineProto
 from cipherbench.harness.verification.kat import KnownAnswer, read_known_answers
 from cipherbench.harness.verification.lwc import LwcProtocol
 from cipherbench.harness.verification.operations import Case, Operations
-from cipherbench.harness.verification.protocol import Protocol
+from cipherbench.harness.verification.protocol import Placed, Protocol
 from cipherbench.harness.verification.verdict import find_fault, split_output
 
 
@@ -47,6 +47,11 @@ class Report:
 
 def protocol_of(design: Design) -> Protocol:
     table, algorithm = design.table, design.algorithm.table
+    if algorithm.expands and (table.interface == "full-block" or design.limits.restricts_length):
+        raise InputError(
+            f"{design.file}: {design.name}: an algorithm that expands needs the lwc or caesar "
+            "interface, and must take messages of every length"
+        )
     if (table.interface == "full-block") != (algorithm.kind == "block"):
         if algorithm.kind == "aead" and design.limits.min_blocks == design.limits.max_blocks:
             return LineProtocol(table.width, algorithm.key_bits, algorithm.nonce_bits)
@@ -56,7 +61,8 @@ def protocol_of(design: Design) -> Protocol:
         )
     if algorithm.kind == "block":
         return BlockProtocol(table.width, algorithm.key_bits, table.decrypts)
-    return LwcProtocol(table.width, design.key_width, algorithm.kind == "aead")
+    own_cuts = algorithm.block_bytes if algorithm.expands else None
+    return LwcProtocol(table.width, design.key_width, algorithm.kind == "aead", own_cuts)
 
 
 class Suite:
@@ -104,12 +110,18 @@ class Suite:
         passed: Counter[str] = Counter()
         failures, observed = [], {}
         for index, case in enumerate(self._cases):
-            placed, trace = self._encoded[index][1], traces[index]
+            planned, trace = self._encoded[index][1], traces[index]
+            outputs = split_output(self._protocol, planned, trace)[:-1]
+            placed = [
+                Placed(self._protocol.as_framed(op, exchange, [w.value for w in words]), starts)
+                for op, (exchange, starts), words in zip(
+                    case.operations, planned, outputs, strict=True
+                )
+            ]
             if fault := find_fault(self._protocol, case, placed, trace):
                 failures.append(Failure(case, fault))
                 continue
             passed[case.group] += 1
-            outputs = split_output(self._protocol, placed, trace)[:-1]
             observed[case.name] = timing.Observed(placed, outputs, trace)
         timings = [] if failures else timing.read_timings(self._design, self._probes, observed)
         rates = timing.long_rates(self._design, timings)
@@ -127,7 +139,7 @@ def _check_records(
         bits, tag_bits = len(record.answer) * 8, make.algorithm.tag_bits
         if make.algorithm.kind == "hash" and bits != tag_bits:
             raise InputError(f"{path}:{record.line}: MD has {bits} bits, and needs {tag_bits}")
-        if bits < tag_bits:
+        if len(record.answer) < make.algorithm.tag_bytes:
             raise InputError(f"{path}:{record.line}: CT is shorter than a tag")
 
 
