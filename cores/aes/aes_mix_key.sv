@@ -2,22 +2,29 @@
 // four inputs for each output bit. With WIDE_LUTS, a bit that has only six inputs in all shares none.
 (* keep_hierarchy *)
 module aes_mix_key #(
+    parameter int COLUMNS   = 4,
     parameter bit WIDE_LUTS = 1'b0
 ) (
-    input  aes_pkg::block_t state_i,
-    input  aes_pkg::block_t key_i,
-    output aes_pkg::block_t state_o
+    input  aes_pkg::word_t [COLUMNS-1:0] state_i,
+    input  aes_pkg::word_t [COLUMNS-1:0] key_i,
+    output aes_pkg::word_t [COLUMNS-1:0] state_o
 );
   import aes_pkg::*;
 
   // Doubling is a rotation, but for three bits.
   localparam logic [7:0] Shared = WIDE_LUTS ? 8'h1A : 8'hFF;
 
-  block_t terms;
+  word_t [COLUMNS-1:0] terms;
 
-  aes_mix_terms #(.USED(WIDE_LUTS ? {2{8'h00, Shared}} : '1)) u_terms (.state_i, .terms_o(terms));
+  aes_mix_terms #(
+      .COLUMNS(COLUMNS),
+      .USED   (WIDE_LUTS ? {2{8'h00, Shared}} : '1)
+  ) u_terms (
+      .state_i,
+      .terms_o(terms)
+  );
 
-  for (genvar column = 0; column < 4; column++) begin : gen_column
+  for (genvar column = 0; column < COLUMNS; column++) begin : gen_column
     logic [7:0] a, b, c, d, twice_a, twice_c, upper, lower;
 
     assign {a, b, c, d} = state_i[column];

@@ -1,14 +1,16 @@
-// The first layer of aes_mix_key, a LUT a bit. It keeps its hierarchy so that the terms stay shared.
+// The first layer of aes_mix_key, a LUT a bit: for each column a, b, c, d, the terms 2a, 2b + c + d,
+// 2c and 2d + a + b. It keeps its hierarchy so that they stay shared.
 (* keep_hierarchy *)
 module aes_mix_terms #(
-    parameter logic [31:0] USED = '1  // the bits of a column's terms that are wanted
+    parameter int          COLUMNS = 4,
+    parameter logic [31:0] USED    = '1  // the bits of a column's terms that are wanted
 ) (
-    input  aes_pkg::block_t state_i,
-    output aes_pkg::block_t terms_o   // for a column a, b, c, d: 2a, 2b + c + d, 2c, 2d + a + b
+    input  aes_pkg::word_t [COLUMNS-1:0] state_i,
+    output aes_pkg::word_t [COLUMNS-1:0] terms_o
 );
   import aes_pkg::*;
 
-  for (genvar column = 0; column < 4; column++) begin : gen_column
+  for (genvar column = 0; column < COLUMNS; column++) begin : gen_column
     logic [7:0] a, b, c, d;
 
     assign {a, b, c, d} = state_i[column];

@@ -20,32 +20,40 @@ module aes_pipeline #(
     $error("ROUND_STAGES must be 1 or 3");
   end
 
+  block_t [ROUNDS-1:0] keyed, shifted_q;
+  logic [ROUNDS-1:0] advance;
+
+  aes_local_enables #(
+      .COPIES(ROUNDS)
+  ) u_enables (
+      .clk_i,
+      .enables_next_i({ROUNDS{advance_next_i}}),
+      .enables_o     (advance)
+  );
+
+  assign keyed[0] = block_i ^ round_keys_i[0];
+
+  // One instance serves all rounds, since Yosys's time grows with the number of kept modules.
+  // The devices that suit a table are those with 6-input LUTs.
+  aes_mix_key #(
+      .COLUMNS  (4 * (ROUNDS - 1)),
+      .WIDE_LUTS(SBOX_TABLE)
+  ) u_mix (
+      .state_i(shifted_q[ROUNDS-2:0]),
+      .key_i  (round_keys_i[ROUNDS-1:1]),
+      .state_o(keyed[ROUNDS-1:1])
+  );
+
   for (genvar round = 0; round < ROUNDS; round++) begin : gen_round
-    block_t keyed, state, substituted, shifted_q;
-    logic advance;
-
-    aes_local_enable u_enable (.clk_i, .enable_next_i(advance_next_i), .enable_o(advance));
-
-    if (round == 0) begin : gen_first
-      assign keyed = block_i ^ round_keys_i[0];
-    end else begin : gen_later
-      // The devices that suit a table are those with 6-input LUTs.
-      aes_mix_key #(
-          .WIDE_LUTS(SBOX_TABLE)
-      ) u_mix (
-          .state_i(gen_round[round-1].shifted_q),
-          .key_i  (round_keys_i[round]),
-          .state_o(keyed)
-      );
-    end
+    block_t state, substituted;
 
     aes_stage #(
         .WIDTH(128),
         .PIPELINED(ROUND_STAGES == 3)
     ) u_stage (
         .clk_i,
-        .enable_i(advance),
-        .data_i  (keyed),
+        .enable_i(advance[round]),
+        .data_i  (keyed[round]),
         .data_o  (state)
     );
 
@@ -55,15 +63,15 @@ module aes_pipeline #(
         .PIPELINED(ROUND_STAGES == 3)
     ) u_sbox (
         .clk_i,
-        .enable_i(advance),
+        .enable_i(advance[round]),
         .data_i  (state),
         .data_o  (substituted)
     );
 
     always_ff @(posedge clk_i) begin
-      if (advance) shifted_q <= shift_rows(substituted);
+      if (advance[round]) shifted_q[round] <= shift_rows(substituted);
     end
   end
 
-  assign block_o = gen_round[ROUNDS-1].shifted_q ^ round_keys_i[ROUNDS];
+  assign block_o = shifted_q[ROUNDS-1] ^ round_keys_i[ROUNDS];
 endmodule

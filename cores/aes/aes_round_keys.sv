@@ -79,11 +79,18 @@ module aes_round_keys #(
   assign next_word = pushed_q[1] ? key_word_q[1]
                                  : oldest ^ (phase_q[4] ? rotated_q ^ straight_q : newest);
 
+  logic [Rounds:0] shift;
+
+  aes_local_enables #(
+      .COPIES(Rounds + 1)
+  ) u_enables (
+      .clk_i,
+      .enables_next_i({(Rounds + 1){shift_next_q}}),
+      .enables_o     (shift)
+  );
+
   for (genvar round = 0; round <= Rounds; round++) begin : gen_round
     word_t entering;
-    logic  shift;
-
-    aes_local_enable u_enable (.clk_i, .enable_next_i(shift_next_q), .enable_o(shift));
 
     if (round == Rounds) begin : gen_last
       assign entering = next_word;
@@ -92,7 +99,7 @@ module aes_round_keys #(
     end
 
     always_ff @(posedge clk_i) begin
-      if (shift) round_keys_o[round] <= {round_keys_o[round][2:0], entering};
+      if (shift[round]) round_keys_o[round] <= {round_keys_o[round][2:0], entering};
     end
   end
 endmodule

@@ -26,7 +26,7 @@ module aes_gcm_multiplier (
   logic [8:0][62:0] products32;
   logic [2:0][126:0] products64;
   logic [254:0] product128, product128_q;
-  logic advance;
+  logic [9:0] advance;
 
   aes_gcm_split #(128, 2) u_split128 (.factors_i({reflect(a_i), reflect(b_i)}), .parts_o(factors32));
   aes_gcm_split #(32, 18) u_split32 (.factors_i(factors32), .parts_o({a8, b8}));
@@ -38,25 +38,21 @@ module aes_gcm_multiplier (
   aes_gcm_join #(64, 3) u_join64 (.parts_i(products32), .products_o(products64));
   aes_gcm_join #(128, 1) u_join128 (.parts_i(products64), .products_o(product128));
 
-  // Most of the logic is nine separate 32-bit multipliers, each with short wires.
-  for (genvar i = 0; i < 9; i++) begin : gen_part
-    logic advance_part;
-
-    aes_local_enable u_enable (.clk_i, .enable_next_i(advance_next_i), .enable_o(advance_part));
-
-    always_ff @(posedge clk_i) begin
-      if (advance_part) begin
-        a8_q[9*i+:9] <= a8[9*i+:9];
-        products16_q[3*i+:3] <= products16[3*i+:3];
-      end
-    end
-  end
-
-  aes_local_enable u_enable (.clk_i, .enable_next_i(advance_next_i), .enable_o(advance));
+  // One enable for each of the nine 32-bit multipliers, and one for their sum.
+  aes_local_enables #(
+      .COPIES(10)
+  ) u_enables (
+      .clk_i,
+      .enables_next_i({10{advance_next_i}}),
+      .enables_o     (advance)
+  );
 
   always_ff @(posedge clk_i) begin
     b8_q <= b8;
-    if (advance) product128_q <= product128;
+    for (int i = 0; i < 9; i++) begin
+      if (advance[i]) {a8_q[9*i+:9], products16_q[3*i+:3]} <= {a8[9*i+:9], products16[3*i+:3]};
+    end
+    if (advance[9]) product128_q <= product128;
   end
 
   // x^128 = x^7 + x^2 + x + 1. The top terms overflow a second time.
