@@ -1,21 +1,19 @@
-"""A ranking's columns as text, the same in the terminal and on the site."""
+"""A ranking's columns as text, the same in the terminal, on the site and in the exports."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from cipherbench.db.criteria import METRIC_NAMES, Metric
 from cipherbench.db.rows import NOISE_SEEDS, Row
-
-MISSING = "–"
+from cipherbench.db.text import MISSING, figure, number
 
 
 class Column(NamedTuple):
+    key: str
+    """A metric's column has the metric's name."""
     heading: str
     text: Callable[[Row], str]
     numeric: bool = True
-
-
-def number(value: float | None, decimals: int = 0) -> str:
-    return MISSING if value is None else f"{value:,.{decimals}f}"
 
 
 def columns(rows: Sequence[Row]) -> list[Column]:
@@ -23,27 +21,53 @@ def columns(rows: Sequence[Row]) -> list[Column]:
     units = {row.area_unit for row in rows}
     unit = units.pop() if len(units) == 1 else None
     routed = any(row.fmax_mhz for row in rows)
-    hard = any(row.brams or row.dsps for row in rows)
-    candidates = [
-        (True, Column("#", lambda r: "≈" * r.near_previous + number(r.rank))),
-        (len({r.target for r in rows}) > 1, Column("target", lambda r: r.target, False)),
-        (True, Column("design", _design, False)),
-        (True, Column("algorithm", lambda r: r.algorithm, False)),
-        (True, Column("key/nonce/tag", lambda r: f"{r.key_bits}/{r.nonce_bits}/{r.tag_bits}")),
-        (True, Column("author", lambda r: r.author, False)),
-        (True, Column(unit or "area", lambda r: number(r.area) + f" {r.area_unit}" * (not unit))),
-        (True, Column("FFs", lambda r: number(r.ffs))),
-        (hard, Column("BRAM/DSP", lambda r: f"{r.brams:g}/{r.dsps}")),
-        (routed, Column("MHz", lambda r: number(r.fmax_mhz, 1))),
-        (any(r.seeds > 1 for r in rows), Column("range", _clock_range)),
-        (True, Column("bits/cycle", lambda r: number(r.bits_per_cycle, 2))),
-        (routed, Column("Mbit/s", lambda r: number(r.throughput_mbps))),
-        (routed, Column(per_area(unit), lambda r: number(r.tpa, 3))),
-        (routed, Column("latency ns", lambda r: number(r.latency_ns))),
-        (not routed, Column("latency cycles", lambda r: number(r.latency_cycles))),
-        (any(r.left_out for r in rows), Column("no rank, as", lambda r: r.left_out or "", False)),
+    lines = bool(rows) and all(row.stored_bytes_per_line for row in rows)
+    wanted = {
+        "target": len({row.target for row in rows}) > 1,
+        "hard": any(row.brams or row.dsps for row in rows),
+        "range": any(row.seeds > 1 for row in rows),
+        "latency_cycles": not routed,
+        "lines": lines and routed,
+        "stored": lines,
+        "left_out": any(row.left_out for row in rows),
+    } | dict.fromkeys(("clock", "throughput", "tpa", "latency"), routed)
+    every = [
+        Column("rank", "#", lambda r: "≈" * r.near_previous + number(r.rank)),
+        Column("target", "target", lambda r: r.target, False),
+        Column("design", "design", _design, False),
+        Column("algorithm", "algorithm", lambda r: r.algorithm, False),
+        Column("bits", "key/nonce/tag", lambda r: f"{r.key_bits}/{r.nonce_bits}/{r.tag_bits}"),
+        Column("author", "author", lambda r: r.author, False),
+        Column("area", unit or "area", lambda r: number(r.area) + f" {r.area_unit}" * (not unit)),
+        Column("ffs", "FFs", lambda r: number(r.ffs)),
+        Column("hard", "BRAM/DSP", lambda r: f"{r.brams:g}/{r.dsps}"),
+        Column("clock", "MHz", lambda r: number(r.fmax_mhz, 1)),
+        Column("range", "range", _clock_range),
+        Column("rate", "bits/cycle", lambda r: number(r.bits_per_cycle, 2)),
+        Column("throughput", "Mbit/s", lambda r: number(r.throughput_mbps)),
+        Column("tpa", per_area(unit), lambda r: _per_area(r.tpa)),
+        Column("latency", "latency ns", lambda r: number(r.latency_ns)),
+        Column("latency_cycles", "latency cycles", lambda r: number(r.latency_cycles)),
+        Column("lines", "million lines/s", _million_lines),
+        Column("stored", "bytes stored a line", lambda r: number(r.stored_bytes_per_line)),
+        Column("left_out", "no rank, as", lambda r: r.left_out or "", False),
     ]
-    return [column for shown, column in candidates if shown]
+    if any(row.relative_to for row in rows):
+        relative = {str(by): _relative(by, name) for by, name in METRIC_NAMES.items()}
+        every = [relative.get(column.key, column) for column in every]
+    return [column for column in every if wanted.get(column.key, True)]
+
+
+def _relative(by: Metric, name: str) -> Column:
+    return Column(by, f"relative {name}", lambda row: figure(getattr(row, f"relative_{by}")))
+
+
+def _per_area(value: float | None) -> str:
+    return number(value, 3) if value is None or value >= 0.1 else figure(value)
+
+
+def _million_lines(row: Row) -> str:
+    return figure(row.lines_per_second and row.lines_per_second / 1e6)
 
 
 def per_area(unit: str | None) -> str:
@@ -64,13 +88,15 @@ def marks(row: Row) -> list[str]:
 
 def notes(rows: Sequence[Row]) -> list[str]:
     """What a reader must know to read the rows fairly."""
-    said = []
+    said = [f"Relative figures are divided by {r.relative_to}'s." for r in rows if r.relative_to]
     if any(row.near_previous for row in rows):
         said.append("≈ its range over seeds overlaps that of the row above.")
     if any(0 < row.seeds < NOISE_SEEDS for row in rows):
         said.append("With fewer than three seeds, noise was not measured.")
     if len({row.steady_state for row in rows}) > 1:
         said.append("Steady-state rates have operations overlapping; the others do not.")
+    if rows and all(row.stored_bytes_per_line for row in rows):
+        said.append("Lines a second are with lines overlapping. Bytes stored: line, tag and nonce.")
     if len({row.target for row in rows}) > 1:
         said += [f"{row.target}: {row.device}." for row in rows]
     for row in rows:

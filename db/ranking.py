@@ -1,18 +1,21 @@
-"""The one ranking function, which the command line and the site share."""
+"""The one ranking function, which the command line, the site and the exports share."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-import pandas as pd
+from cipherbench.db.archive import Candidate
+from cipherbench.db.criteria import Criteria, Metric
+from cipherbench.db.errors import FilterError
+from cipherbench.db.records import DesignFacts, Result
+from cipherbench.db.rows import Row, row_of
 
-from cipherbench.db.records import Result
-from cipherbench.db.rows import NOISE_SEEDS, Criteria, Metric, Row, row_of
-
-Staleness = Callable[[Result], str | None]
-
-_METRICS = {"tpa": "tpa", "throughput": "throughput_mbps", "area": "area", "latency": "latency_ns"}
+BASELINE_CIPHERS = ("AES-GCM", "AES")
+FULL_BLOCK = "full-block interface: it pays for no API, and its operations overlap"
+HARD_BLOCKS = "uses block RAM or DSP, which its area leaves out"
+# As in the API's compliance criteria, 32 bits belong to both classes.
+_WIDTHS = {"high-speed": range(32, 257), "lightweight": (8, 16, 32)}
 
 
 class LeftOut(NamedTuple):
@@ -24,149 +27,126 @@ class LeftOut(NamedTuple):
 class Ranking:
     criteria: Criteria
     rows: Sequence[Row]
+    others: Mapping[str, Sequence[Row]]
+    """For each cipher, the designs that its row stands in front of, best first."""
     left_out: Sequence[LeftOut]
+    baseline: Row | None
+    """What relative figures are divided by. A filter may have hidden it."""
+    candidates: Mapping[str, Candidate]
+    """By design."""
 
     @property
     def title(self) -> str:
         return f"{self.criteria}. {self.rows[0].device}" if self.rows else str(self.criteria)
 
 
-def latest(results: Iterable[Result], stale: Staleness) -> list[tuple[Result, str | None]]:
-    """A result for each design and target, with the reason, if any, that it cannot be ranked.
+def rank(candidates: Iterable[Candidate], criteria: Criteria) -> Ranking:
+    members = {
+        candidate.result.design: candidate
+        for candidate in candidates
+        if (candidate.result.target, candidate.result.facts.kind)
+        == (criteria.target, criteria.kind)
+    }
+    selected = {design for design, c in members.items() if _selected(c.result.facts, criteria)}
+    # Full-block designs need asking for only where they would meet designs behind the API.
+    alone = all(members[design].result.facts.interface == "full-block" for design in selected)
+    rankable, left_out = [], []
+    for design, (_, result, reason) in members.items():
+        if reason is None:
+            row = row_of(result, criteria)
+            reason = _unrankable(result, row, criteria, criteria.full_block or alone)
+        if reason is None:
+            rankable.append(row)
+        elif design in selected:
+            left_out.append(LeftOut(design, reason))
 
-    Only results of equal effort are comparable. On each target, that is the effort that the most
-    designs have had, or else the most recent one.
-    """
-    ordered = sorted(results, key=lambda result: result.created)
-    if not ordered:
-        return []
-    changes = [stale(result) for result in ordered]
-    frame = pd.DataFrame(
-        {
-            "design": [result.design for result in ordered],
-            "target": [result.target for result in ordered],
-            "effort": [result.provenance.effort for result in ordered],
-            "fresh": [change is None for change in changes],
-        }
-    )
-    frame["age"] = frame.index
-    frame = frame.sort_values(["fresh", "age"])
-    frame = frame.drop_duplicates(["design", "target", "effort"], keep="last")
-    efforts = frame.groupby(["target", "effort"])
-    frame["designs"] = efforts["fresh"].transform("sum")
-    frame["newest"] = efforts["age"].transform("max")
-    common = frame.sort_values(["designs", "newest"]).groupby("target")["effort"].last()
-    frame["comparable"] = frame["effort"] == frame["target"].map(common)
-    frame = frame.sort_values(["fresh", "comparable", "age"])
-    frame = frame.drop_duplicates(["design", "target"], keep="last").sort_values("design")
-
-    chosen = []
-    for index, comparable in zip(frame.index, frame["comparable"], strict=True):
-        result, reason = ordered[index], None
-        if changes[index]:
-            reason = f"stale: {changes[index]}"
-        elif result.status != "ok":
-            reason = (
-                result.reason if result.status == "does not fit" else f"failed: {result.reason}"
-            )
-        elif not comparable:
-            reason = "not comparable: built with other tools, options or search budget"
-        chosen.append((result, reason))
-    return chosen
+    sign = 1 if criteria.lower_is_better else -1
+    rankable.sort(key=lambda row: (sign * (row.value(criteria.by) or 0), row.design))
+    shown = [row for row in rankable if row.design in selected and _in_range(row, criteria)]
+    baseline = _baseline(shown, rankable, criteria)
+    if baseline and criteria.relative:
+        shown = [row.against(baseline) for row in shown]
+    return Ranking(criteria, *_places(shown, criteria), left_out, baseline, members)
 
 
-def default_metric(results: Iterable[Result], target: str) -> Metric:
-    built = [result for result in results if result.target == target and result.status == "ok"]
-    return "area" if built and not any(result.clocks for result in built) else "tpa"
-
-
-def rank(results: Iterable[Result], criteria: Criteria, stale: Staleness) -> Ranking:
-    on_target = (result for result in results if result.target == criteria.target)
-    return _rank(latest(on_target, stale), criteria)
-
-
-def rank_all(results: Iterable[Result], criteria: Criteria, stale: Staleness) -> list[Row]:
+def rank_all(candidates: Iterable[Candidate], criteria: Criteria) -> list[Row]:
     """Every verified result. Each is ranked among its like, or has no rank."""
-    groups: dict[tuple[str, str, bool], list[tuple[Result, str | None]]] = {}
-    for result, reason in latest(results, stale):
-        if result.status == "ok" and _selected(result, criteria):
+    groups: dict[tuple[str, str, bool], list[Candidate]] = {}
+    for candidate in candidates:
+        result = candidate.result
+        if result.status == "ok":
             key = result.target, result.facts.kind, result.facts.interface == "full-block"
-            groups.setdefault(key, []).append((result, reason))
+            groups.setdefault(key, []).append(candidate)
     rows: list[Row] = []
     for (target, kind, _), members in sorted(groups.items(), key=lambda group: group[0]):
         among = criteria.model_copy(update={"target": target, "kind": kind, "each": True})
-        ranking = _rank(members, among, keep_full_block=True)
-        reasons = dict(ranking.left_out)
+        ranking = rank(members, among)
         rows += ranking.rows
-        rows += [
-            row_of(result, among).model_copy(update={"left_out": reasons[result.design]})
-            for result, _ in members
-            if result.design in reasons
-        ]
+        for design, reason in ranking.left_out:
+            row = row_of(ranking.candidates[design].result, among)
+            if _in_range(row, criteria):
+                rows.append(row.model_copy(update={"left_out": reason}))
     return rows
 
 
-def _selected(result: Result, criteria: Criteria) -> bool:
-    if result.facts.restricted and not criteria.restricted:
-        return False
-    return not criteria.designs or any(fnmatchcase(result.design, p) for p in criteria.designs)
+def _selected(facts: DesignFacts, criteria: Criteria) -> bool:
+    if criteria.ports == "full-block":
+        has_ports = facts.interface == "full-block"
+    else:
+        has_ports = criteria.ports == "any" or facts.width in _WIDTHS[criteria.ports]
+    return (
+        has_ports
+        and (criteria.restricted or not facts.restricted)
+        and criteria.within("key_bits", facts.key_bits)
+        and (not criteria.designs or any(fnmatchcase(facts.design, p) for p in criteria.designs))
+    )
 
 
-def _rank(
-    candidates: Iterable[tuple[Result, str | None]],
-    criteria: Criteria,
-    keep_full_block: bool = False,
-) -> Ranking:
-    metric = _METRICS[criteria.by]
-    members = [
-        (result, reason)
-        for result, reason in candidates
-        if result.facts.kind == criteria.kind and _selected(result, criteria)
-    ]
-    # Full-block designs need asking for only where they would meet designs behind the API.
-    alone = all(result.facts.interface == "full-block" for result, _ in members)
-    keep_full_block |= criteria.full_block or alone
-    rows, left_out = [], []
-    for result, reason in members:
-        if reason is None:
-            row = row_of(result, criteria)
-            reason = _unrankable(result, row, criteria, keep_full_block)
-        if reason is None:
-            rows.append(row)
-        else:
-            left_out.append(LeftOut(result.design, reason))
-
-    frame = pd.DataFrame([dict(row) for row in rows], columns=list(Row.model_fields))
-    lower_is_better = criteria.by in ("area", "latency")
-    frame = frame.sort_values([metric, "design"], ascending=[lower_is_better, True])
-    if not criteria.each:
-        frame = frame.drop_duplicates("cipher")
-    ranked: list[Row] = []
-    for place, index in enumerate(frame.index, 1):
-        near = bool(ranked) and _overlap(ranked[-1], rows[index], criteria.by)
-        ranked.append(rows[index].model_copy(update={"rank": place, "near_previous": near}))
-    return Ranking(criteria, ranked, left_out)
+def _in_range(row: Row, criteria: Criteria) -> bool:
+    return criteria.within("area", row.area) and criteria.within("throughput", row.throughput_mbps)
 
 
 def _unrankable(result: Result, row: Row, criteria: Criteria, keep_full_block: bool) -> str | None:
+    by_area = criteria.by in ("area", "tpa")
     if row.interface == "full-block" and not keep_full_block:
-        return "full-block interface: it pays for no API, and its operations overlap"
-    if result.uses_hard_blocks and criteria.by in ("area", "tpa") and not criteria.hard_blocks:
-        return "uses block RAM or DSP, which its area leaves out"
+        return FULL_BLOCK
+    if result.uses_hard_blocks and by_area and not criteria.hard_blocks:
+        return HARD_BLOCKS
+    if criteria.unit == "second" and row.second_area is None:
+        return "the target has no second unit of area"
     if (row.latency_cycles if criteria.by == "latency" else row.bits_per_cycle) is None:
         return "size or operation not accepted"
     if criteria.by != "area" and row.fmax_mhz is None:
         return "no clock: the target gives area only"
-    return None
+    return None if row.value(criteria.by) is not None else "no area to divide by"
+
+
+def _baseline(shown: Sequence[Row], rankable: Sequence[Row], criteria: Criteria) -> Row | None:
+    """The best AES-GCM, from those that pass the filters if any does. Failing that, the winner."""
+    if criteria.baseline is not None:
+        named = next((row for row in rankable if row.design == criteria.baseline), None)
+        if named is None:
+            raise FilterError("baseline", f"{criteria.baseline!r} has no rank in {criteria}")
+        return named
+    if not shown:
+        return None
+    alike = [row for row in rankable if row.steady_state == shown[0].steady_state]
+    return next((row for row in (*shown, *alike) if row.cipher in BASELINE_CIPHERS), shown[0])
+
+
+def _places(rows: Sequence[Row], criteria: Criteria) -> tuple[list[Row], dict[str, list[Row]]]:
+    ranked: list[Row] = []
+    others: dict[str, list[Row]] = {}
+    for row in rows:
+        if row.cipher in others and not criteria.each:
+            others[row.cipher].append(row)
+        else:
+            near = bool(ranked) and _overlap(ranked[-1], row, criteria.by)
+            ranked.append(row.model_copy(update={"rank": len(ranked) + 1, "near_previous": near}))
+            others[row.cipher] = []
+    return ranked, others
 
 
 def _overlap(first: Row, second: Row, by: Metric) -> bool:
-    if by == "area" or min(first.seeds, second.seeds) < NOISE_SEEDS:
-        return False
-    ranges = []
-    for row in (first, second):
-        assert row.fmax_mhz and row.fmax_min_mhz and row.fmax_max_mhz
-        ratios = [row.fmax_min_mhz / row.fmax_mhz, row.fmax_max_mhz / row.fmax_mhz]
-        value = getattr(row, _METRICS[by])
-        ranges.append(sorted(value / r if by == "latency" else value * r for r in ratios))
-    return bool(ranges[0][0] <= ranges[1][1] and ranges[1][0] <= ranges[0][1])
+    one, other = first.range_of(by), second.range_of(by)
+    return bool(one and other and one[0] <= other[1] and other[0] <= one[1])

@@ -1,54 +1,29 @@
-"""What a ranking asks for, and a result's figures under those criteria."""
+"""A result's figures under a ranking's criteria."""
 
-from typing import Literal
+from math import ceil
+from typing import NamedTuple
 
+from cipherbench.db.criteria import Criteria, Metric
 from cipherbench.db.records import (
-    Content,
+    DesignFacts,
     Interface,
     Kind,
     Level,
-    LongRate,
     Origin,
     Record,
     Result,
     Timing,
 )
 
-Metric = Literal["tpa", "throughput", "area", "latency"]
-Size = Literal["16", "64", "1536", "long"]
-
-METRIC_NAMES: dict[Metric, str] = {
-    "tpa": "throughput/area",
-    "throughput": "throughput",
-    "area": "area",
-    "latency": "latency",
-}
 NOISE_SEEDS = 3
 """The fewest seeds whose range says something about noise."""
 _LATENCY_BYTES_WHEN_LONG = 64
-
-
-class Criteria(Record):
-    target: str = "ecp5"
-    kind: Kind = "aead"
-    by: Metric = "tpa"
-    size: Size = "long"
-    operation: Literal["encrypt", "decrypt"] = "encrypt"
-    content: Content = "message"
-    new_key: bool = False
-    designs: tuple[str, ...] = ()
-    each: bool = False
-    """Keep every design, and not only each cipher's best."""
-    full_block: bool = False
-    hard_blocks: bool = False
-    restricted: bool = True
-
-    def __str__(self) -> str:
-        size = "long" if self.size == "long" else f"{self.size}-byte"
-        what = {"message": "messages", "ad": "AD", "both": "messages and AD"}[self.content]
-        key = "a new key" if self.new_key else "a reused key"
-        how = "hashing" if self.kind == "hash" else f"{self.operation}ion with {key}"
-        return f"{self.kind} on {self.target} by {METRIC_NAMES[self.by]}: {size} {what}, {how}"
+_FIELDS: dict[Metric, str] = {
+    "tpa": "tpa",
+    "throughput": "throughput_mbps",
+    "area": "area",
+    "latency": "latency_ns",
+}
 
 
 class Row(Record):
@@ -89,42 +64,90 @@ class Row(Record):
     origin: Origin
     second_area: int | float | None
     second_area_unit: str | None
+    lines_per_second: float | None
+    """For a line engine, with lines overlapping."""
+    stored_bytes_per_line: int | None
+    """The line, its tag and its nonce."""
+    relative_to: str | None = None
+    relative_area: float | None = None
+    relative_throughput: float | None = None
+    relative_tpa: float | None = None
+    relative_latency: float | None = None
     near_previous: bool = False
     left_out: str | None = None
     """Why it has no rank."""
+
+    def value(self, by: Metric) -> float | None:
+        figure: float | None = getattr(self, _FIELDS[by])
+        return figure
+
+    def range_of(self, by: Metric) -> tuple[float, float] | None:
+        """Over the seeds, if there were enough to show noise."""
+        value, median = self.value(by), self.fmax_mhz
+        if by == "area" or self.seeds < NOISE_SEEDS or value is None:
+            return None
+        assert median and self.fmax_min_mhz and self.fmax_max_mhz
+        slow, fast = self.fmax_min_mhz / median, self.fmax_max_mhz / median
+        return (value / fast, value / slow) if by == "latency" else (value * slow, value * fast)
+
+    def against(self, baseline: "Row") -> "Row":
+        ratios = {f"relative_{by}": _ratio(self.value(by), baseline.value(by)) for by in _FIELDS}
+        return self.model_copy(update={"relative_to": baseline.design, **ratios})
+
+
+def _ratio(value: float | None, base: float | None) -> float | None:
+    return value / base if value is not None and base else None
+
+
+class Cycles(NamedTuple):
+    """A result's cycle counts for one operation, content and use of the key."""
+
+    timings: dict[int, Timing]
+    rates: dict[str, float]
+    """Bits a cycle at each size, and at "long"."""
+    reloaded: bool
+
+    @classmethod
+    def of(cls, result: Result, criteria: Criteria) -> "Cycles":
+        hashes = result.facts.kind == "hash"
+        reloaded = not (hashes or result.facts.reuses_key)
+        new_key = not hashes and (criteria.new_key or reloaded)
+        wanted = "hash" if hashes else criteria.operation, criteria.content, new_key
+        timings = {
+            t.size: t for t in result.timings if (t.operation, t.content, t.new_key) == wanted
+        }
+        rates = {str(size): timing.bits / timing.cycles for size, timing in sorted(timings.items())}
+        for rate in result.rates:
+            if (rate.operation, rate.content, rate.new_key) == wanted:
+                rates["long"] = rate.bits_per_cycle
+        return cls(timings, rates, reloaded)
+
+    def for_latency(self, kind: Kind, size: str) -> Timing | None:
+        if kind == "block" and self.timings:
+            return self.timings[min(self.timings)]
+        return self.timings.get(_LATENCY_BYTES_WHEN_LONG if size == "long" else int(size))
+
+
+_FACTS = [name for name in Row.model_fields if name in DesignFacts.model_fields]
 
 
 def row_of(result: Result, criteria: Criteria) -> Row:
     facts, area, clock = result.facts, result.area, result.fmax_mhz
     assert area is not None and result.verification is not None
-    hashes = facts.kind == "hash"
-    reloaded = not (hashes or facts.reuses_key)
-    wanted = (
-        "hash" if hashes else criteria.operation,
-        criteria.content,
-        not hashes and (criteria.new_key or reloaded),
-    )
-
-    def matches(measured: Timing | LongRate) -> bool:
-        return (measured.operation, measured.content, measured.new_key) == wanted
-
-    timings = {timing.size: timing for timing in result.timings if matches(timing)}
-    if criteria.size == "long":
-        rate = next((rate.bits_per_cycle for rate in result.rates if matches(rate)), None)
-        timed = timings.get(_LATENCY_BYTES_WHEN_LONG)
-    else:
-        timed = timings.get(int(criteria.size))
-        rate = timed.bits / timed.cycles if timed else None
-    if facts.kind == "block" and timings:
-        timed = timings[min(timings)]
+    size, unit = area.value, area.unit
+    if criteria.unit == "second" and area.second_value is not None and area.second_unit:
+        size, unit = area.second_value, area.second_unit
+    cycles = Cycles.of(result, criteria)
+    rate, timed = cycles.rates.get(criteria.size), cycles.for_latency(facts.kind, criteria.size)
     latency = timed.latency if timed else None
     throughput = rate * clock if rate and clock else None
+    line = timed if (facts.kind, facts.interface) == ("aead", "full-block") else None
     return Row(
-        **facts.model_dump(include=set(Row.model_fields)),
+        **{name: getattr(facts, name) for name in _FACTS},
         target=result.target,
         verified=result.verification.level,
-        area=area.value,
-        area_unit=area.unit,
+        area=size,
+        area_unit=unit,
         luts=area.luts,
         ffs=area.ffs,
         brams=area.brams,
@@ -135,13 +158,15 @@ def row_of(result: Result, criteria: Criteria) -> Row:
         fmax_max_mhz=max(result.clocks, default=None),
         bits_per_cycle=rate,
         throughput_mbps=throughput,
-        tpa=throughput / area.value if throughput and area.value else None,
+        tpa=throughput / size if throughput and size else None,
         latency_cycles=latency,
         latency_ns=1000 * latency / clock if latency is not None and clock else None,
         steady_state=criteria.size == "long" and facts.interface == "full-block",
-        key_reloaded=reloaded,
+        key_reloaded=cycles.reloaded,
         device=result.device,
         origin=result.provenance.origin,
         second_area=area.second_value,
         second_area_unit=area.second_unit,
+        lines_per_second=1e6 * clock / line.interval if line and line.interval and clock else None,
+        stored_bytes_per_line=line and line.size + ceil((facts.tag_bits + facts.nonce_bits) / 8),
     )

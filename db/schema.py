@@ -34,6 +34,10 @@ MIGRATIONS: tuple[Migration, ...] = (
         """CREATE TRIGGER results_are_not_deleted BEFORE DELETE ON results
             BEGIN SELECT RAISE(ABORT, 'results are only ever added'); END""",
     ),
+    (
+        "CREATE TABLE summaries (id INTEGER PRIMARY KEY REFERENCES results, summary TEXT)",
+        "INSERT INTO summaries (id) SELECT id FROM results",
+    ),
 )
 
 

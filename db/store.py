@@ -3,7 +3,7 @@
 import hashlib
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from cipherbench.db.errors import StoreError
 from cipherbench.db.records import Result
 from cipherbench.db.schema import MIGRATIONS, migrate, version_of
+from cipherbench.db.summary import Summary, read_summary, summary_of, summary_text
 
 _BUSY_SECONDS = 30
 
@@ -43,31 +44,43 @@ class Store:
                 connection.execute("BEGIN IMMEDIATE")
                 return sum(_insert(connection, r) for r in sorted(results, key=lambda r: r.created))
 
-    def current(self) -> list[Result]:
-        """The latest result for each design, target, effort and logic, oldest first."""
-        return self._select(
-            "WHERE id IN (SELECT id FROM (SELECT id, row_number() OVER (PARTITION BY design, "
-            "target, effort, logic ORDER BY created DESC, id DESC) AS age FROM results) "
-            "WHERE age = 1)"
-        )
-
     def history(self) -> list[Result]:
         """Every result, oldest first."""
-        return self._select("")
+        with self._reading() as (connection, version):
+            query = "SELECT id, record FROM results ORDER BY created, id"
+            return [self._parse(*row) for row in connection.execute(query)] if version else []
 
-    def _select(self, condition: str) -> list[Result]:
-        if not self.path.exists():
-            return []
-        with self._connect("ro") as connection:
-            version = version_of(connection, self.path, len(MIGRATIONS))
-            if version == 0:
+    def results(self, numbers: Iterable[int]) -> list[Result]:
+        with self._reading() as (connection, _):
+            return [self._result(connection, number) for number in numbers]
+
+    def summaries(self, first: int = 0) -> list[Summary]:
+        """Of the results from that number on, in the order in which they were stored."""
+        with self._reading() as (connection, version):
+            if not version:
                 return []
-            if version < len(MIGRATIONS):
-                self.prepare()
-            rows = connection.execute(
-                f"SELECT id, record FROM results {condition} ORDER BY created, id"
-            )
-            return [self._parse(*row) for row in rows]
+            kept = "summary FROM summaries" if version > 1 else "NULL FROM results"
+            rows = connection.execute(f"SELECT id, {kept} WHERE id >= ? ORDER BY id", (first,))
+            # Fetched at once, since a reader keeps a run from storing.
+            return [
+                read_summary(text, str(number))
+                or summary_of(self._result(connection, number), str(number))
+                for number, text in rows.fetchall()
+            ]
+
+    @contextmanager
+    def _reading(self) -> Iterator[tuple[sqlite3.Connection, int]]:
+        """A read-only connection and the schema's version, which is 0 if there is no database."""
+        if not self.path.exists():
+            with closing(sqlite3.connect(":memory:")) as nothing:
+                yield nothing, 0
+        else:
+            with self._connect("ro") as connection:
+                yield connection, version_of(connection, self.path, len(MIGRATIONS))
+
+    def _result(self, connection: sqlite3.Connection, number: int) -> Result:
+        row = connection.execute("SELECT record FROM results WHERE id = ?", (number,)).fetchone()
+        return self._parse(number, row[0] if row else "")
 
     def _parse(self, number: int, record: str) -> Result:
         try:
@@ -97,7 +110,7 @@ def _insert(connection: sqlite3.Connection, result: Result) -> bool:
     ).fetchone()
     if previous == (fingerprint(result),):
         return False
-    connection.execute(
+    added = connection.execute(
         "INSERT INTO results (design, target, effort, logic, status, created, commit_id, "
         "fingerprint, area, fmax_mhz, record) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
@@ -113,5 +126,8 @@ def _insert(connection: sqlite3.Connection, result: Result) -> bool:
             result.fmax_mhz,
             result.model_dump_json(),
         ),
+    )
+    connection.execute(
+        "INSERT INTO summaries VALUES (?, ?)", (added.lastrowid, summary_text(result))
     )
     return True

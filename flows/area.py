@@ -113,7 +113,8 @@ def _owners(
     """
 
     def instance(name: str) -> str:
-        return name.rpartition("/")[0]
+        # Flattening leaves its marks in the name of a cell that Yosys itself named.
+        return name.rpartition("/")[0].replace("$flatten", "").replace("\\", "")
 
     def declared_in(name: str) -> str | None:
         places = netlist.cells[name]["attributes"].get("src", "").split("|")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
 
+from cipherbench.db.archive import Archive
 from cipherbench.db.records import Result
 from cipherbench.flows.errors import MissingToolError, SourceError
 from cipherbench.harness.catalogue import Catalogue
@@ -11,7 +12,7 @@ from cipherbench.harness.config import Config
 from cipherbench.harness.errors import InputError
 from cipherbench.harness.replica import write_replica
 from cipherbench.harness.reproduce import request_for
-from cipherbench.harness.staleness import current_results
+from cipherbench.harness.staleness import StalenessCheck
 
 
 def write_replicas(
@@ -19,7 +20,7 @@ def write_replicas(
 ) -> list[str]:
     """Returns why any could not be written."""
     problems = []
-    for result in current_results(results, catalogue):
+    for _, result, _ in Archive(given=results).candidates(StalenessCheck(catalogue)):
         design, target = result.design, result.target
         if result.status != "ok":
             continue

@@ -42,7 +42,7 @@ class Request:
 
     @property
     def recipes(self) -> Mapping[str, Recipe]:
-        return _recipes_to_try(self.target, self.search)
+        return _recipes_to_try(self.target, bool(self.search))
 
     @property
     def seeds(self) -> tuple[int, ...]:
@@ -56,7 +56,7 @@ class Request:
 
     def provenance(self, recipe: str) -> Provenance:
         sources, target = self.sources, self.target
-        tools, options = target.tool_versions(), options_digest(self.target, self.search)
+        tools, options = target.tool_versions(), options_digest(self.target, bool(self.search))
         commit, modified = self.commit()
         vendor = target.vivado_part is not None
         return Provenance(
@@ -98,28 +98,28 @@ class Request:
             self.target_name,
             self.target.device,
             self.target.tool_versions(),
-            options_digest(self.target, self.search),
+            options_digest(self.target, bool(self.search)),
             self.search and self.search.model_dump(),
             self.seeds,
         )
 
 
-def options_digest(target: Target, search: Search | None) -> str:
+def options_digest(target: Target, searches: bool) -> str:
     """The flow's scripts and options, apart from any design."""
     if target.vivado_part:
-        return digest(METHOD_VERSION, vivado_options(target, search is not None))
+        return digest(METHOD_VERSION, vivado_options(target, searches))
     blank = Sources("top", (), {}, {})
     options = [
         (Synthesis(blank, target, recipe).script, nextpnr.route_options(target, recipe))
-        for recipe in _recipes_to_try(target, search).values()
+        for recipe in _recipes_to_try(target, searches).values()
     ]
     files = target.library_files()
     return digest(METHOD_VERSION, options, files, target.unit_cell, target.clock_pin)
 
 
-def _recipes_to_try(target: Target, search: Search | None) -> Mapping[str, Recipe]:
+def _recipes_to_try(target: Target, searches: bool) -> Mapping[str, Recipe]:
     known = recipes(target.family)
-    return known if search else {DEFAULT_RECIPE: known[DEFAULT_RECIPE]}
+    return known if searches else {DEFAULT_RECIPE: known[DEFAULT_RECIPE]}
 
 
 def _python_files(root: Path) -> list[Path]:

@@ -1,10 +1,14 @@
 """Tells whether a stored result still describes today's design, tools and options."""
 
+import json
+import threading
 from collections.abc import Iterable
-from functools import partial
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
 
-from cipherbench.db.ranking import latest
 from cipherbench.db.records import Result
+from cipherbench.db.summary import Summary, summary_of
 from cipherbench.flows.errors import MissingToolError, SourceError
 from cipherbench.flows.tools import PinnedTool
 from cipherbench.harness.catalogue import Catalogue
@@ -12,42 +16,96 @@ from cipherbench.harness.config import packaged_targets
 from cipherbench.harness.errors import InputError
 from cipherbench.harness.request import options_digest
 
+_UNREADABLE = "the design's sources cannot be read"
+
+
+class StalenessCheck:
+    """Says what has changed, or None. What is not known here, such as another's design, has not.
+
+    It reads each design once, and so holds until a file changes.
+    """
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self.catalogue = catalogue
+        self.sources_read: dict[Path, object] = {}
+        """Each file's stamp."""
+        self._logic = cache(self._logic_digest)
+        self._options = cache(_options_digest)
+
+    def __call__(self, made: Summary) -> str | None:
+        return self._design_change(made) or self._option_change(made) or _tool_change(made)
+
+    def _design_change(self, made: Summary) -> str | None:
+        now = self._logic(made.design, made.family)
+        if now is None:
+            unread = bool(self.catalogue.problems)
+            return "its description may be one that cannot be read" if unread else None
+        if now == _UNREADABLE:
+            return now
+        return None if now == made.logic_digest else "the design's logic has changed"
+
+    def _logic_digest(self, name: str, family: str) -> str | None:
+        design = self.catalogue.find(name)
+        if design is None:
+            return None
+        try:
+            files = design.sources(family).files
+            self.sources_read = _stamps(file.origin for file in files) | self.sources_read
+            return design.logic_digest(family)
+        except (InputError, SourceError):
+            return _UNREADABLE
+
+    def _option_change(self, made: Summary) -> str | None:
+        now = self._options(made.target, made.device, made.search_budget is not None)
+        return None if now in (None, made.options_digest) else "the options have changed"
+
 
 def staleness(result: Result, catalogue: Catalogue) -> str | None:
-    """What has changed, or None. What is not known here, such as another's design, has not."""
-    return _design_change(result, catalogue) or _option_change(result) or _tool_change(result)
+    return StalenessCheck(catalogue)(summary_of(result))
 
 
-def current_results(results: Iterable[Result], catalogue: Catalogue) -> list[Result]:
-    """For each design and target, the result that a ranking would use or list as left out."""
-    return [result for result, _ in latest(results, partial(staleness, catalogue=catalogue))]
+class WatchedStaleness:
+    """For a process that outlives edits: gives a check that knows the files as they are now."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._check = StalenessCheck(Catalogue.from_environment())
+        self._seen: dict[Path, object] = {}
+
+    def __call__(self) -> StalenessCheck:
+        with self._lock:
+            roots, read = self._check.catalogue.roots, self._check.sources_read
+            now = _stamps(path for root in roots for path in root.rglob("*"))
+            # A core may list files outside its root.
+            if now != self._seen or _stamps(read) != read:
+                self._check, self._seen = StalenessCheck(Catalogue.from_environment()), now
+            return self._check
 
 
-def _design_change(result: Result, catalogue: Catalogue) -> str | None:
-    design, provenance = catalogue.find(result.design), result.provenance
-    if design is None:
-        return "its description may be one that cannot be read" if catalogue.problems else None
-    try:
-        same = design.logic_digest(provenance.family) == provenance.logic_digest
-    except (InputError, SourceError):
-        return "the design's sources cannot be read"
-    return None if same else "the design's logic has changed"
+def _stamps(paths: Iterable[Path]) -> dict[Path, object]:
+    stamps: dict[Path, object] = {}
+    for path in paths:
+        with suppress(OSError):
+            status = path.stat()
+            stamps[path] = status.st_mtime_ns, status.st_size, status.st_ino
+    return stamps
 
 
-def _option_change(result: Result) -> str | None:
-    target, provenance = packaged_targets().get(result.target), result.provenance
-    if target is None or target.device != result.device:
+def _options_digest(name: str, device: str, searched: bool) -> str | None:
+    target = packaged_targets().get(name)
+    if target is None or target.device != device:
         return None
-    same = options_digest(target, provenance.search) == provenance.options_digest
-    return None if same else "the options have changed"
+    return options_digest(target, searched)
 
 
-def _tool_change(result: Result) -> str | None:
-    if result.provenance.origin != "pinned":
-        return None
-    try:
-        tools = result.provenance.tools.items()
-        same = all(PinnedTool(name).version == version for name, version in tools)
-    except MissingToolError:
-        return None
+def _tool_change(made: Summary) -> str | None:
+    same = made.origin != "pinned" or _installed(made.tools)
     return None if same else "the tools have changed"
+
+
+@cache
+def _installed(tools: str) -> bool:
+    try:
+        return all(PinnedTool(name).version == v for name, v in json.loads(tools).items())
+    except MissingToolError:
+        return True

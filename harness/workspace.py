@@ -1,15 +1,29 @@
 """The folder that holds a user's results, cache and logs."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from cipherbench.db.archive import Archive
+from cipherbench.db.reference import read_reference
 from cipherbench.db.store import Store
 from cipherbench.harness.errors import InputError
+
+DEFAULT_ROOT = Path(".cipherbench")
 
 
 @dataclass(frozen=True)
 class Workspace:
     root: Path
+
+    @classmethod
+    def at(cls, root: Path | None) -> "Workspace":
+        return cls(root or Path(os.environ.get("CIPHERBENCH_WORKSPACE") or DEFAULT_ROOT))
+
+    def archive(self, reference: bool = False, with_reference: bool = False) -> Archive:
+        """Its results; or those that ship, in their place or beside them."""
+        shipped = read_reference() if reference or with_reference else []
+        return Archive(None if reference and not with_reference else self.store, shipped)
 
     @property
     def store(self) -> Store:

@@ -4,8 +4,9 @@ import sys
 from pathlib import Path
 from statistics import geometric_mean
 
+from cipherbench.db.criteria import Criteria
 from cipherbench.db.records import Result
-from cipherbench.db.rows import Criteria, row_of
+from cipherbench.db.rows import row_of
 from cipherbench.harness.campaign import requests_of, run_campaign
 from cipherbench.harness.catalogue import Catalogue
 from cipherbench.harness.cli.options import open_workspace

@@ -9,6 +9,7 @@ _ticks = count()
 
 def result(design, *, cipher=None, luts=1000, clocks=(100,), rate=8.0, cycles_64=128, **changes):
     """Changes to the result, its facts or its provenance are given by field name."""
+    slices, interval = changes.pop("slices", None), changes.pop("interval", None)
     case = {"operation": "encrypt", "content": "message", "new_key": False}
     facts = {
         "design": design,
@@ -53,12 +54,18 @@ def result(design, *, cipher=None, luts=1000, clocks=(100,), rate=8.0, cycles_64
     for part in (facts, provenance):
         part |= {name: changes.pop(name) for name in list(changes) if name in part}
     timing = {"size": 64, "cycles": cycles_64, "latency": cycles_64 - 2, "tail": 1}
+    cases = [case, case | {"operation": "decrypt"}]
     figures = {
         "verification": {"level": "netlist", "known_answers": 1, "skipped": 0, "cases": {}},
-        "timings": [case | timing | {"first_output": 1, "interval": None}],
+        "timings": [case | timing | {"first_output": 1, "interval": interval} for case in cases],
         "rates": [case | {"bits_per_cycle": rate, "sizes": (512, 1536)}] if rate else [],
         "area": {"value": luts, "unit": "LUTs", "luts": luts, "ffs": 10, "brams": 0, "dsps": 0}
-        | {"second_value": None, "second_unit": None, "by_kind": {}, "by_module": ()},
+        | {
+            "second_value": slices,
+            "second_unit": slices and "slices",
+            "by_kind": {},
+            "by_module": (),
+        },
         "routes": [{"seed": seed, "fmax_mhz": mhz} for seed, mhz in enumerate(clocks, 1)],
     }
     return Result.model_validate(
@@ -67,3 +74,18 @@ def result(design, *, cipher=None, luts=1000, clocks=(100,), rate=8.0, cycles_64
         | (figures if changes.get("status", "ok") == "ok" else {})
         | changes
     )
+
+
+def field():
+    """Every criterion puts these in another order."""
+    return [
+        result(
+            "gcm-big", cipher="AES-GCM", luts=9000, rate=64, cycles_64=50, clocks=(99, 100, 104)
+        ),
+        result("gcm-small", cipher="AES-GCM", luts=2500, cycles_64=300, key_bits=256),
+        result("nimble", luts=2000, rate=32, cycles_64=200, clocks=(90, 100, 101)),
+        result("tiny", luts=1000, rate=4, cycles_64=100, width=8, restricted=True),
+        result("line", interface="full-block", width=128, cycles_64=20, interval=8),
+        result("broken", status="failed", reason="a wrong tag"),
+        result("nimble", target="xc7", clocks=()),
+    ]

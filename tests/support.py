@@ -1,10 +1,13 @@
 """What several test files need."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
@@ -43,6 +46,23 @@ def cipherbench(*args, workspace, cores=TOY_CORES, **environment):
     )
     assert "Traceback" not in done.stderr, done.stderr
     return done
+
+
+@contextmanager
+def serving(workspace):
+    """Runs `cipherbench serve`, and gives its address."""
+    command = [Path(sys.executable).with_name("cipherbench"), "serve", "--port", "0"]
+    with subprocess.Popen(
+        [*command, "--workspace", workspace], stderr=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            yield re.search(r"http://127\.0\.0\.1:\d+", server.stderr.readline())[0]
+        finally:
+            server.kill()
+
+
+def fetch(url):
+    return build_opener(ProxyHandler({})).open(url).read().decode()
 
 
 def edit(path, old, new):

@@ -9,11 +9,10 @@ import subprocess
 import sys
 from contextlib import closing
 from pathlib import Path
-from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from support import TOY_CORES, cipherbench, copy_toys, edit
+from support import TOY_CORES, cipherbench, copy_toys, edit, fetch, serving
 
 CONTRACT_KEYS = """design algorithm cipher kind interface target rank verified area area_unit luts
     ffs brams dsps seeds fmax_mhz fmax_min_mhz fmax_max_mhz bits_per_cycle throughput_mbps tpa
@@ -31,18 +30,6 @@ def rows(*args, workspace):
     return json.loads(done.stdout)
 
 
-def page_of(workspace, path):
-    command = [Path(sys.executable).with_name("cipherbench"), "serve", "--port", "0"]
-    with subprocess.Popen(
-        [*command, "--workspace", workspace], stderr=subprocess.PIPE, text=True
-    ) as server:
-        try:
-            address = re.search(r"http://127\.0\.0\.1:\d+", server.stderr.readline())[0]
-            return build_opener(ProxyHandler({})).open(address + path).read().decode()
-        finally:
-            server.kill()
-
-
 def test_from_rtl_to_the_web_page_and_on_to_another_machine(workspace, tmp_path):
     done = cipherbench("run", "--design", "toy-8", workspace=workspace)
     assert done.returncode == 0, done.stderr
@@ -53,10 +40,12 @@ def test_from_rtl_to_the_web_page_and_on_to_another_machine(workspace, tmp_path)
     assert set(CONTRACT_KEYS.split()) <= set(row)
     assert (row["rank"], row["verified"], row["bits_per_cycle"]) == (1, "netlist", 8)
     assert row["tpa"] == pytest.approx(8 * row["fmax_mhz"] / row["luts"])
-    page = page_of(workspace, "/")
+    with serving(workspace) as address:
+        page, plot, log = (fetch(address + path) for path in ("/", "/plot.svg", "/result/1/logs/0"))
     assert "toy-8" in page
     assert f">{row['fmax_mhz']:.1f}<" in page
-    assert "toy-8" in page_of(workspace, "/plot.svg")
+    assert "toy-8" in plot
+    assert "Yosys" in log
 
     shown = cipherbench("show", "toy-8", workspace=workspace).stdout
     for part in ("lwc_post_processor", "Critical path", "Cycles", "yosys 0.", "commit"):
@@ -168,6 +157,12 @@ def test_verify_counts_records(workspace, tmp_path):
         ("verify aes-gcm", "Did you mean 'aes128-gcm-iter'?"),
         ("rank --target xc8", "Did you mean 'xc7'?"),
         ("rank --by speed", "'speed' is not one of"),
+        ("rank --min-area 9 --max-area 2", "--min-area: 9 is above the maximum, 2"),
+        ("rank --max-throughput nan", "--max-throughput: Input should be a finite number"),
+        ("rank --reference --baseline aes", "--baseline: 'aes' has no rank"),
+        ("plot -o out.png", "must end in .svg or .pdf"),
+        ("plot -o out.svg", "there is nothing for the plot"),
+        ("site nowhere", "there are no results"),
         ("show llama-iter", "llama-iter has no result"),
         ("export out.json", "there are no results to export"),
         ("import nowhere", "nowhere does not exist"),

@@ -2,11 +2,13 @@ import re
 
 import pytest
 
+from cipherbench.db.archive import Archive
 from cipherbench.db.columns import notes
+from cipherbench.db.criteria import Criteria, parse_criteria
+from cipherbench.db.errors import FilterError
 from cipherbench.db.ranking import rank, rank_all
-from cipherbench.db.rows import Criteria
 from cipherbench.harness.cli.tables import print_run
-from made_up import result
+from made_up import field, result
 
 
 def fresh(_):
@@ -14,7 +16,7 @@ def fresh(_):
 
 
 def ranking(results, stale=fresh, **criteria):
-    return rank(results, Criteria(**criteria), stale)
+    return rank(Archive(given=results).candidates(stale), Criteria(**criteria))
 
 
 def order(results, **criteria):
@@ -118,7 +120,7 @@ def test_a_search_on_one_design_does_not_displace_its_comparable_result():
 
 def test_a_newer_result_of_other_logic_does_not_hide_a_fresh_one():
     results = [result("a"), result("a", luts=5, logic_digest="theirs")]
-    table = ranking(results, lambda r: "logic" if r.provenance.logic_digest == "theirs" else None)
+    table = ranking(results, lambda r: "logic" if r.logic_digest == "theirs" else None)
     assert [row.area for row in table.rows] == [1000]
 
 
@@ -146,10 +148,87 @@ def test_all_lists_every_verified_result_and_ranks_only_likes():
         result("line", interface="full-block"),
         result("broken", status="failed", reason="no"),
     ]
-    rows = rank_all(results, Criteria(), fresh)
+    rows = rank_all(Archive(given=results).candidates(fresh), Criteria())
     assert [(row.design, row.target, row.rank) for row in rows] == [
         ("a", "ecp5", 1),
         ("b", "ecp5", 2),
         ("line", "ecp5", 1),
         ("a", "xc7", None),
     ]
+
+
+def test_a_ciphers_other_designs_stand_behind_its_row():
+    results = [result(name, cipher="X", luts=n) for name, n in (("c", 3), ("a", 1), ("b", 2))]
+    assert [(row.design, row.rank) for row in ranking(results).others["X"]] == [
+        ("b", None),
+        ("c", None),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("filters", "expected"),
+    [
+        ({"max_area": 2500}, ["nimble", "tiny", "gcm-small"]),
+        ({"min_area": 2500}, ["gcm-big"]),
+        ({"min_throughput": 800, "max_throughput": 3200}, ["nimble", "gcm-small"]),
+        ({"min_key_bits": 129}, ["gcm-small"]),
+        ({"max_key_bits": 128, "by": "area"}, ["tiny", "nimble", "gcm-big"]),
+        ({"ports": "high-speed"}, ["nimble", "gcm-big"]),
+        ({"ports": "lightweight", "full_block": True}, ["nimble", "gcm-big", "tiny"]),
+        ({"ports": "full-block"}, ["line"]),
+    ],
+)
+def test_filters_choose_before_a_ciphers_best_is_taken(filters, expected):
+    assert order(field(), **filters) == expected
+
+
+def test_the_title_names_the_filters():
+    title = ranking(field(), max_area=5000, ports="lightweight").title
+    assert "lightweight ports; area up to 5,000" in title
+
+
+def test_the_second_unit_has_its_own_order():
+    results = [result("a", slices=800), result("b", luts=2000, slices=400), result("c")]
+    table = ranking(results, unit="second")
+    assert [(r.design, r.area, r.area_unit, r.tpa) for r in table.rows] == [
+        ("b", 400, "slices", 2),
+        ("a", 800, "slices", 1),
+    ]
+    assert dict(table.left_out) == {"c": "the target has no second unit of area"}
+
+
+def test_relative_figures_name_their_baseline():
+    first = ranking(field(), relative=True).rows[0]
+    assert (first.design, first.relative_to) == ("nimble", "gcm-big")
+    assert (first.relative_throughput, first.relative_tpa) == (0.5, pytest.approx(2.25))
+    assert (first.relative_area, first.relative_latency) == (2 / 9, 198 / 48)
+
+
+@pytest.mark.parametrize(
+    ("criteria", "baseline"),
+    [
+        ({"by": "area"}, "gcm-small"),
+        ({"max_area": 1000}, "gcm-big"),
+        ({"baseline": "tiny"}, "tiny"),
+        ({"ports": "full-block"}, "line"),
+    ],
+)
+def test_the_baseline_is_the_best_gcm_of_its_like(criteria, baseline):
+    assert {row.relative_to for row in ranking(field(), relative=True, **criteria).rows} == {
+        baseline
+    }
+
+
+def test_the_memory_preset_ranks_line_engines_on_a_line():
+    criteria = parse_criteria({"preset": "memory"}, {})
+    assert (criteria.by, criteria.size, criteria.operation) == ("latency", "64", "decrypt")
+    (row,) = ranking(field(), **dict(criteria)).rows
+    assert (row.design, row.latency_ns) == ("line", 180)
+    assert (row.lines_per_second, row.stored_bytes_per_line) == (12.5e6, 64 + 16 + 12)
+
+
+def test_what_a_user_gives_overrides_a_preset():
+    assert parse_criteria({"preset": "lightweight", "by": "tpa"}, {}).by == "tpa"
+    assert parse_criteria({"preset": "memory", "target": "xc7"}, {"xc7": False}).by == "area"
+    with pytest.raises(FilterError, match="preset: choose from"):
+        parse_criteria({"preset": "fast"}, {})

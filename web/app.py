@@ -1,88 +1,52 @@
-"""The site's routes."""
+"""Puts the site together: its pages, its errors and its headers."""
 
-from collections.abc import Callable, Sequence
-from typing import get_args
-
-from flask import Flask, Response, abort, jsonify, render_template, request
-from pydantic import ValidationError
+from flask import Flask, Response, render_template
 from werkzeug.exceptions import HTTPException
 
-from cipherbench.db import ranking
-from cipherbench.db.columns import columns, marks, notes
-from cipherbench.db.errors import StoreError
-from cipherbench.db.records import Kind, Result
-from cipherbench.db.rows import METRIC_NAMES, Criteria, Size
+from cipherbench.db.errors import FilterError, StoreError
+from cipherbench.db.text import figure, number
+from cipherbench.web.links import is_static, link, result_link
+from cipherbench.web.pages import compare, history, method, published, rankings, result, table
+from cipherbench.web.plots.canvas import THEMED, WIDTH_INCHES
+from cipherbench.web.source import EXTENSION, Source
 
-Results = Callable[[], Sequence[Result]]
-StalenessCheck = Callable[[], ranking.Staleness]
-"""Both are called for each page, so that the site follows a run that is going on."""
+# The site has no script. Its plots are embedded as objects, so that their points can be links.
+PAGE_POLICY = (
+    "default-src 'none'; style-src 'self'; img-src 'self'; object-src 'self'; frame-src 'self'; "
+    "form-action 'self'; base-uri 'none'"
+)
+# A plot carries its styles in attributes.
+_PLOT_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
-_FILTERS = ("target", "kind", "by", "size", "operation", "each", "full_block", "restricted")
-# The plot carries its styles in attributes.
-_POLICY = "default-src 'none'; style-src 'self' 'unsafe-inline'; img-src 'self'; form-action 'self'"
 
-
-def create_app(results: Results, staleness: StalenessCheck) -> Flask:
+def create_app(source: Source) -> Flask:
     app = Flask(__name__)
+    app.extensions[EXTENSION] = source
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.filters |= {"figure": figure, "number": number}
+    app.jinja_env.globals.update(
+        link=link,
+        result_link=result_link,
+        is_static=is_static,
+        PAGE_POLICY=PAGE_POLICY,
+        PLOT_WIDTH=WIDTH_INCHES,
+        THEMED=THEMED,
+    )
+    for part in (rankings, table, result, compare, history, published, method):
+        app.register_blueprint(part.routes)
 
-    def requested_ranking(stored: Sequence[Result]) -> ranking.Ranking:
-        return ranking.rank(stored, _criteria(stored), staleness())
+    def refusal(title: str, message: object, status: int) -> tuple[str, int]:
+        return render_template("error.html", title=title, message=message), status
 
-    @app.get("/")
-    def rankings() -> str:
-        stored = results()
-        table = requested_ranking(stored)
-        return render_template(
-            "rankings.html",
-            empty=not stored,
-            ranking=table,
-            columns=columns(table.rows),
-            marks=marks,
-            notes=notes(table.rows),
-            plottable=any(row.throughput_mbps and row.area for row in table.rows),
-            query={name: request.args[name] for name in _FILTERS if name in request.args},
-            targets=sorted({table.criteria.target, *(result.target for result in stored)}),
-            kinds=get_args(Kind),
-            sizes=get_args(Size),
-            metrics={"": "the target's default", **METRIC_NAMES},
-        )
-
-    @app.get("/rankings.json")
-    def rankings_json() -> Response:
-        return jsonify([row.model_dump(mode="json") for row in requested_ranking(results()).rows])
-
-    @app.get("/plot.svg")
-    def plot() -> Response:
-        from cipherbench.web.plot import throughput_against_area
-
-        svg = throughput_against_area(requested_ranking(results()).rows)
-        return Response(svg, mimetype="image/svg+xml")
-
-    @app.errorhandler(HTTPException)
-    def refuse(error: HTTPException) -> tuple[str, int]:
-        page = render_template("error.html", title=error.name, message=error.description)
-        return page, error.code or 500
-
-    @app.errorhandler(StoreError)
-    def unreadable(error: StoreError) -> tuple[str, int]:
-        return render_template("error.html", title="No results", message=str(error)), 500
+    app.register_error_handler(HTTPException, lambda e: refusal(e.name, e.description, e.code))
+    app.register_error_handler(FilterError, lambda e: refusal("Bad filter", e, 400))
+    app.register_error_handler(StoreError, lambda e: refusal("The results cannot be read", e, 500))
 
     @app.after_request
     def secure(response: Response) -> Response:
-        response.headers["Content-Security-Policy"] = _POLICY
+        is_plot = response.mimetype == "image/svg+xml"
+        response.headers["Content-Security-Policy"] = _PLOT_POLICY if is_plot else PAGE_POLICY
         response.headers["X-Content-Type-Options"] = "nosniff"
         return response
 
     return app
-
-
-def _criteria(stored: Sequence[Result]) -> Criteria:
-    given = {name: request.args[name] for name in _FILTERS if request.args.get(name)}
-    target = given.get("target", Criteria().target)
-    if target not in {Criteria().target, *(result.target for result in stored)}:
-        abort(400, f"target: there are no results for {target!r}")
-    try:
-        return Criteria.model_validate({"by": ranking.default_metric(stored, target)} | given)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        abort(400, f"{fault['loc'][0]}: {fault['msg']}")

@@ -42,7 +42,7 @@ def doctor(workspace: WorkspaceOption = None) -> None:
         "C++ compiler": lambda: shlex.join(cxx_compiler()),
         "FuseSoC": lambda: metadata.version("fusesoc"),
         "designs": designs,
-        "workspace": lambda: f"{_writable(place.root)}, {len(place.store.current())} results",
+        "workspace": lambda: f"{_writable(place.root)}, {len(place.store.summaries())} results",
         "user cache": lambda: _writable(user_cache()),
     }
     optional = {f"target {name}" for name in {*packaged_targets()} - {*read_config(None).targets}}

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from cipherbench.harness.cli.browse import find_result
+from cipherbench.harness.cli.lookup import find_result
 from cipherbench.harness.cli.options import (
     ConfigOption,
     JobsOption,
@@ -16,7 +16,6 @@ from cipherbench.harness.cli.options import (
     finish,
     open_catalogue,
     open_workspace,
-    stored_results,
 )
 from cipherbench.harness.errors import InputError, unknown
 
@@ -32,14 +31,13 @@ def reproduce(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Build a stored result again with no cache. Exit 0 if every figure is the same."""
-    from cipherbench.harness.cli.tables import printable
+    from cipherbench.db.text import printable
     from cipherbench.harness.config import read_config
     from cipherbench.harness.reproduce import differences, rebuild, request_for
     from cipherbench.harness.staleness import staleness
 
     catalogue, place, settings = open_catalogue(), open_workspace(workspace), read_config(config)
-    results = stored_results(place, reference, False)
-    stored = find_result(results, design, target, catalogue)
+    stored = find_result(place.archive(reference), design, target, catalogue)
     request = request_for(stored, catalogue, settings)
     if change := staleness(stored, catalogue):
         print(f"warning: the stored result is stale: {change}", file=sys.stderr)
@@ -131,7 +129,8 @@ def import_results(
     if bundle.is_file() and design is None:
         results = read_bundle(bundle)
         if show:
-            from cipherbench.db.rows import Criteria, row_of
+            from cipherbench.db.criteria import Criteria
+            from cipherbench.db.rows import row_of
 
             rows = [row_of(r, Criteria()).model_dump(mode="json") for r in results if r.area]
             print(json.dumps({"results": rows}, indent=2))

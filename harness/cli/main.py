@@ -8,9 +8,9 @@ from typing import Annotated
 
 import typer
 
-from cipherbench.db.errors import StoreError
+from cipherbench.db.errors import FilterError, StoreError
 from cipherbench.flows.errors import MissingToolError, SourceError
-from cipherbench.harness.cli import browse, designs, doctor, exchange, measure
+from cipherbench.harness.cli import browse, designs, doctor, exchange, measure, publish
 from cipherbench.harness.cli.options import CHOSEN_WORKSPACE, WorkspaceOption
 from cipherbench.harness.errors import InputError
 
@@ -22,10 +22,10 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command("list")(designs.list_designs)
-for command in (designs.verify, measure.run, browse.rank, browse.show, browse.serve):
+for command in (designs.verify, measure.run, browse.rank, browse.plot, browse.show):
     app.command()(command)
-app.command()(exchange.reproduce)
-app.command()(exchange.export)
+for command in (publish.serve, publish.site, exchange.reproduce, exchange.export):
+    app.command()(command)
 app.command("import")(exchange.import_results)
 app.command()(doctor.doctor)
 app.command(hidden=True)(measure.reference)
@@ -53,12 +53,15 @@ def _options(
 def main() -> None:
     # Ending as on Ctrl-C stops the tools too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # pandas would start a thread for every core, for tables of a few rows.
+    # NumPy would start a thread for every core, for plots of a few points.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
         app(prog_name="cipherbench")
+    except FilterError as error:
+        print(f"error: --{error.field.replace('_', '-')}: {error.fault}", file=sys.stderr)
+        sys.exit(2)
     except (InputError, MissingToolError, SourceError, StoreError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2)

@@ -9,7 +9,6 @@ from typing import Annotated
 import typer
 
 from cipherbench.harness.cli.options import (
-    DEFAULT_WORKSPACE,
     JobsOption,
     NativeOption,
     WorkspaceOption,
@@ -71,12 +70,14 @@ def run(
 
 
 def _serve_command(workspace: Path) -> str:
+    from cipherbench.harness.workspace import DEFAULT_ROOT
+
     program, found = Path(sys.argv[0]), shutil.which("cipherbench")
     on_path = found is not None and program.exists() and program.samefile(found)
     if program.is_relative_to(Path.cwd()):
         program = program.relative_to(Path.cwd())
     words = ["cipherbench" if on_path else str(program), "serve"]
-    if workspace != DEFAULT_WORKSPACE:
+    if workspace != DEFAULT_ROOT:
         words += ["--workspace", str(workspace)]
     return shlex.join(words)
 

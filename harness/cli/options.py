@@ -9,11 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from cipherbench.db.records import Result
     from cipherbench.harness.catalogue import Catalogue
     from cipherbench.harness.workspace import Workspace
 
-DEFAULT_WORKSPACE = Path(".cipherbench")
 CHOSEN_WORKSPACE: ContextVar[Path | None] = ContextVar("workspace", default=None)
 """From a --workspace that comes before the command's name."""
 
@@ -44,8 +42,7 @@ WithReferenceOption = Annotated[
 def open_workspace(option: Path | None) -> "Workspace":
     from cipherbench.harness.workspace import Workspace
 
-    default = os.environ.get("CIPHERBENCH_WORKSPACE") or DEFAULT_WORKSPACE
-    return Workspace(option or CHOSEN_WORKSPACE.get() or Path(default))
+    return Workspace.at(option or CHOSEN_WORKSPACE.get())
 
 
 def open_catalogue() -> "Catalogue":
@@ -61,8 +58,8 @@ def finish(status: int, catalogue: "Catalogue") -> typer.Exit:
     return typer.Exit(2 if catalogue.problems else status)
 
 
-def stored_results(workspace: "Workspace", reference: bool, with_reference: bool) -> "list[Result]":
-    from cipherbench.db.reference import read_reference
+def prepare_plots() -> None:
+    """Keeps Matplotlib's font cache with ours. It must come before Matplotlib is imported."""
+    from cipherbench.flows.tools import user_cache
 
-    shipped = read_reference() if reference or with_reference else []
-    return shipped if reference and not with_reference else shipped + workspace.store.current()
+    os.environ.setdefault("MPLCONFIGDIR", str(user_cache() / "matplotlib"))

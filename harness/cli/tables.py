@@ -1,20 +1,15 @@
 """Prints tables and rankings as plain aligned text, which survives a pipe and a narrow window."""
 
-import re
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING
 
+from cipherbench.db.archive import Archive
 from cipherbench.db.columns import columns, notes
+from cipherbench.db.criteria import Criteria
+from cipherbench.db.details import Section
+from cipherbench.db.ranking import LeftOut, rank
 from cipherbench.db.records import Result
-from cipherbench.db.rows import Criteria, Row
-
-if TYPE_CHECKING:
-    from cipherbench.db.ranking import Ranking
-
-
-def printable(text: object) -> str:
-    """Names and notes come from other people's files, and must not steer the terminal."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", str(text))
+from cipherbench.db.rows import Row
+from cipherbench.db.text import printable
 
 
 def print_table(
@@ -27,7 +22,17 @@ def print_table(
         print("  ".join(c.rjust(w) if h in right else c.ljust(w) for h, c, w in cells).rstrip())
 
 
-def print_rows(rows: Sequence[Row]) -> None:
+def print_section(section: Section) -> None:
+    print(f"\n{section.title}")
+    width = max(map(len, section.facts), default=0)
+    for name, value in section.facts.items():
+        print(printable(f"  {name:{width}}  {value}"))
+    for table in section.tables:
+        print()
+        print_table(*table)
+
+
+def _print_rows(rows: Sequence[Row]) -> None:
     shown = columns(rows)
     print_table(
         [column.heading for column in shown],
@@ -38,18 +43,17 @@ def print_rows(rows: Sequence[Row]) -> None:
         print(printable(note))
 
 
-def print_ranking(ranking: "Ranking") -> None:
-    print(printable(ranking.title))
-    if ranking.rows:
-        print_rows(ranking.rows)
-    for design, reason in ranking.left_out:
+def print_ranking(title: str, rows: Sequence[Row], left_out: Sequence[LeftOut]) -> None:
+    if title:
+        print(printable(title))
+    if rows:
+        _print_rows(rows)
+    for design, reason in left_out:
         print(printable(f"Left out: {design} ({reason})"))
 
 
 def print_run(results: Sequence[Result]) -> None:
     """A ranking for each target and kind that a run covered."""
-    from cipherbench.db.ranking import rank
-
     groups: dict[Criteria, list[Result]] = {}
     for result in results:
         if result.status == "ok":
@@ -68,4 +72,5 @@ def print_run(results: Sequence[Result]) -> None:
         groups, key=lambda c: (c.target, c.kind, c.full_block, c.hard_blocks, c.size != "long")
     ):
         print()
-        print_ranking(rank(groups[criteria], criteria, lambda _: None))
+        ranking = rank(Archive(given=groups[criteria]).candidates(lambda _: None), criteria)
+        print_ranking(ranking.title, ranking.rows, ranking.left_out)

@@ -1,0 +1,127 @@
+"""What a ranking asks for."""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple, get_args
+
+from pydantic import NonNegativeFloat, NonNegativeInt, ValidationError
+
+from cipherbench.db.errors import FilterError
+from cipherbench.db.records import Content, Kind, Record
+
+Metric = Literal["tpa", "throughput", "area", "latency"]
+Size = Literal["16", "64", "1536", "long"]
+Ports = Literal["any", "high-speed", "lightweight", "full-block"]
+
+METRIC_NAMES: dict[Metric, str] = {
+    "tpa": "throughput/area",
+    "throughput": "throughput",
+    "area": "area",
+    "latency": "latency",
+}
+SIZE_NAMES: dict[str, str] = {s: s if s == "long" else f"{s} bytes" for s in get_args(Size)}
+_RANGES = {"key_bits": "key bits", "area": "area", "throughput": "Mbit/s"}
+
+
+class Criteria(Record):
+    target: str = "ecp5"
+    kind: Kind = "aead"
+    by: Metric = "tpa"
+    size: Size = "long"
+    operation: Literal["encrypt", "decrypt"] = "encrypt"
+    content: Content = "message"
+    new_key: bool = False
+    unit: Literal["first", "second"] = "first"
+    """Of the target's units of area, such as LUTs and slices."""
+    designs: tuple[str, ...] = ()
+    ports: Ports = "any"
+    min_key_bits: NonNegativeInt | None = None
+    max_key_bits: NonNegativeInt | None = None
+    min_area: NonNegativeFloat | None = None
+    max_area: NonNegativeFloat | None = None
+    min_throughput: NonNegativeFloat | None = None
+    max_throughput: NonNegativeFloat | None = None
+    each: bool = False
+    """Keep every design, and not only each cipher's best."""
+    full_block: bool = False
+    hard_blocks: bool = False
+    restricted: bool = True
+    relative: bool = False
+    baseline: str | None = None
+    """The design that relative figures are divided by, in place of the best AES-GCM."""
+
+    @property
+    def lower_is_better(self) -> bool:
+        return self.by in ("area", "latency")
+
+    def bounds(self, what: str) -> tuple[float | None, float | None]:
+        return getattr(self, f"min_{what}"), getattr(self, f"max_{what}")
+
+    def within(self, what: str, value: float | None) -> bool:
+        low, high = self.bounds(what)
+        if value is None:
+            return low is None and high is None
+        return (low is None or low <= value) and (high is None or value <= high)
+
+    @property
+    def workload(self) -> str:
+        size = "long" if self.size == "long" else f"{self.size}-byte"
+        what = {"message": "messages", "ad": "AD", "both": "messages and AD"}[self.content]
+        key = "a new key" if self.new_key else "a reused key"
+        how = "hashing" if self.kind == "hash" else f"{self.operation}ion with {key}"
+        return f"{size} {what}, {how}"
+
+    @property
+    def filters(self) -> list[str]:
+        """In words, so that an exported table says what it leaves out."""
+        said = [] if self.ports == "any" else [f"{self.ports} ports"]
+        for what, name in _RANGES.items():
+            ends = zip(("from", "up to"), self.bounds(what), strict=True)
+            if words := [f"{word} {end:,.12g}" for word, end in ends if end is not None]:
+                said.append(" ".join([name, *words]))
+        said += [f"designs {' or '.join(self.designs)}"] if self.designs else []
+        return said if self.restricted else [*said, "no restricted designs"]
+
+    def __str__(self) -> str:
+        ranking = f"{self.kind} on {self.target} by {METRIC_NAMES[self.by]}: {self.workload}"
+        return "; ".join([ranking, *self.filters])
+
+
+class Preset(NamedTuple):
+    title: str
+    fields: Mapping[str, object]
+
+
+PRESETS = {
+    "high-speed": Preset("High-speed", {"ports": "high-speed"}),
+    "lightweight": Preset("Lightweight", {"ports": "lightweight", "by": "area"}),
+    "memory": Preset(
+        "Memory encryption",
+        {"kind": "aead", "ports": "full-block", "by": "latency", "size": "64"}
+        | {"operation": "decrypt", "each": True},
+    ),
+}
+
+
+def parse_criteria(given: Mapping[str, object], routed: Mapping[str, bool]) -> Criteria:
+    """From the fields that a user gave, and perhaps a `preset` for the others.
+
+    `routed` says of each target with figures whether it has clocks. One without is ranked by area.
+    """
+    fields = dict(given)
+    name = fields.pop("preset", None)
+    if name is not None:
+        if name not in PRESETS:
+            raise FilterError("preset", f"choose from {', '.join(PRESETS)}")
+        fields = {**PRESETS[str(name)].fields, **fields}
+    if "by" not in given and not routed.get(str(fields.get("target", Criteria().target)), True):
+        fields["by"] = "area"
+    try:
+        criteria = Criteria.model_validate(fields)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise FilterError(str(fault["loc"][0]), fault["msg"]) from None
+    for what in _RANGES:
+        low, high = criteria.bounds(what)
+        if low is not None and high is not None and low > high:
+            raise FilterError(f"min_{what}", f"{low:,.12g} is above the maximum, {high:,.12g}")
+    return criteria.model_copy(update={"relative": True}) if criteria.baseline else criteria

@@ -1,0 +1,41 @@
+"""Results as a pandas DataFrame. `load_results` is the package's public Python interface."""
+
+from os import PathLike
+from pathlib import Path
+
+import pandas as pd
+
+from cipherbench.db.fields import FIELDS
+from cipherbench.db.selection import latest
+from cipherbench.harness.catalogue import Catalogue
+from cipherbench.harness.staleness import StalenessCheck
+from cipherbench.harness.workspace import Workspace
+
+
+def load_results(
+    workspace: str | PathLike[str] | None = None,
+    *,
+    reference: bool = False,
+    with_reference: bool = False,
+) -> pd.DataFrame:
+    """Every result, oldest first, with the columns of the site's table and two more.
+
+    `current` is true of the result that stands for its design on its target, and `left_out` says
+    why no ranking can use it. The arguments are the command line's options of the same names.
+    """
+    place = Workspace.at(None if workspace is None else Path(workspace))
+    listing = place.archive(reference, with_reference).listing()
+    stale = StalenessCheck(Catalogue.from_environment())
+    current = {
+        summary.id: objection
+        for summaries in listing.by_target.values()
+        for summary, objection in latest(summaries, stale)
+    }
+    records = [
+        (*(getattr(s, name) for name in FIELDS), s.id in current, current.get(s.id))
+        for s in listing.summaries
+    ]
+    frame = pd.DataFrame(records, columns=[*FIELDS, "current", "left_out"])
+    numeric = [name for name, field in FIELDS.items() if field.numeric]
+    frame[numeric] = frame[numeric].apply(pd.to_numeric)
+    return frame.assign(created=pd.to_datetime(frame["created"], utc=True))

@@ -1,0 +1,106 @@
+"""Times the site's pages over HTTP, with large databases made from the reference results.
+
+    python scripts/site_speed.py [RESULTS ...]      (default: 10000 100000)
+
+The stored results are whole copies of reference results, under other names, commits and areas.
+"""
+
+import random
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from itertools import count, islice
+from pathlib import Path
+from statistics import median
+from urllib.request import ProxyHandler, build_opener
+
+from cipherbench.db.records import Result
+from cipherbench.db.reference import read_reference
+from cipherbench.db.store import Store
+
+DESIGNS = 500
+REPEATS = 9
+_BATCH = 2000
+PAGES = {
+    "rankings": "/",
+    "rankings, by latency at 64 bytes": "/?by=latency&size=64",
+    "table": "/table",
+    "table, sorted": "/table?sort=tpa&order=desc&page=100",
+    "table, searched and sorted": "/table?q=aes+ecp5&sort=design",
+}
+
+
+def copies() -> Iterator[Result]:
+    """Each design in turn on each target, with other logic at each commit."""
+    chance, start = random.Random(1), datetime(2020, 1, 1, tzinfo=UTC)
+    shipped = [result for result in read_reference() if result.status == "ok"]
+    targets = [[r for r in shipped if r.target == target] for target in ("ecp5", "xc7")]
+    for number in count():
+        commit, place = divmod(number, DESIGNS * len(targets))
+        design, target = divmod(place, len(targets))
+        model = targets[target][design % len(targets[target])]
+        assert model.area is not None
+        name, digest = f"{model.design}-{design}", f"{commit:040x}"
+        changes = {
+            "facts": model.facts.model_copy(update={"design": name}),
+            "area": model.area.model_copy(update={"value": chance.randrange(1000, 20000)}),
+            "provenance": model.provenance.model_copy(
+                update={"commit": digest, "logic_digest": digest}
+            ),
+            "created": (start + timedelta(seconds=number)).isoformat(timespec="microseconds"),
+        }
+        yield model.model_copy(update=changes)
+
+
+def measure(workspace: Path, store: Store, more: Iterator[Result]) -> dict[str, str]:
+    program = Path(sys.executable).with_name("cipherbench")
+    command = [str(program), "serve", "--port", "0", "--workspace", str(workspace)]
+    started = time.perf_counter()
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            found = re.search(r"http://[\d.:]+", server.stderr.readline() if server.stderr else "")
+            if found is None:
+                sys.exit("the server did not start")
+            figures = {"starting the server": f"{time.perf_counter() - started:.1f} s"}
+
+            def milliseconds(path: str) -> float:
+                asked = time.perf_counter()
+                build_opener(ProxyHandler({})).open(found[0] + path).read()
+                return 1000 * (time.perf_counter() - asked)
+
+            figures["the first page"] = f"{milliseconds('/'):.0f} ms"
+            for name, path in PAGES.items():
+                figures[name] = f"{median(milliseconds(path) for _ in range(REPEATS)):.0f} ms"
+            for name in ("rankings", "table"):
+                times = []
+                for result in islice(more, REPEATS):
+                    store.add(result)
+                    times.append(milliseconds(PAGES[name]))
+                figures[f"{name}, just after a new result"] = f"{median(times):.0f} ms"
+            return figures
+        finally:
+            server.terminate()
+
+
+def main() -> None:
+    sizes = sorted(map(int, sys.argv[1:])) or [10_000, 100_000]
+    results, columns = copies(), []
+    with tempfile.TemporaryDirectory() as folder:
+        store = Store(Path(folder, "results.db"))
+        for size in sizes:
+            stored = len(store.summaries())
+            while stored < size:
+                stored += store.add(*islice(results, min(_BATCH, size - stored)))
+            columns.append(measure(Path(folder), store, results))
+    print("| |", " | ".join(f"{size:,} results" for size in sizes), "|")
+    print("| --- |" + " ---: |" * len(sizes))
+    for name in columns[0]:
+        print(f"| {name} |", " | ".join(column[name] for column in columns), "|")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,78 @@
+import random
+from itertools import combinations
+from xml.etree import ElementTree
+
+import pytest
+
+from cipherbench.web.plots.labels import Box, place_labels
+from cipherbench.web.plots.scatter import Dot, pareto_front
+from made_up import field, result
+from support import cipherbench
+
+SVG = "{http://www.w3.org/2000/svg}"
+PLOTS = ["scatter", "bars", "sizes"]
+
+
+def texts(svg):
+    return [element.text for element in ElementTree.fromstring(svg).iter(f"{SVG}text")]
+
+
+@pytest.mark.parametrize("plot", PLOTS)
+def test_a_plot_links_its_marks_and_keeps_names_as_text(site, plot):
+    name = "_<script>&$\\frac$\x07語"
+    client = site(result(name), result("b", luts=3000))
+    response = client.get(f"/plot.svg?plot={plot}")
+    root = ElementTree.fromstring(response.data)
+    assert name.replace("\x07", " ") in texts(response.data)
+    assert {link.get("href") for link in root.iter(f"{SVG}a")} == {"/result/1", "/result/2"}
+    assert "script-src" not in response.headers["Content-Security-Policy"]
+    assert client.get(f"/plot.pdf?plot={plot}").data.startswith(b"%PDF")
+
+
+@pytest.mark.parametrize("plot", PLOTS)
+def test_the_command_draws_what_the_site_does(site, tmp_path, plot):
+    served = site(*field()).get(f"/plot.svg?plot={plot}&by=area").data
+    file = tmp_path / "a plot.SVG"
+    done = cipherbench("plot", "-o", file, "--plot", plot, "--by", "area", workspace=tmp_path)
+    assert done.returncode == 0
+    assert texts(file.read_bytes()) == texts(served)
+
+
+def test_bars_are_relative_to_gcm(site):
+    shown = texts(site(*field()).get("/plot.svg?plot=bars&by=throughput").data)
+    assert {"Throughput relative to gcm-big", "1.00", "0.500", "0.0625"} <= set(shown)
+
+
+def test_a_sweep_is_joined_in_the_order_of_its_values(site):
+    sweep = [result(f"x+N={n}", cipher="X", luts=100 * n) for n in (10, 2, 4)]
+    root = ElementTree.fromstring(site(*sweep, result("other")).get("/plot.svg").data)
+    (line,) = [group for group in root.iter(f"{SVG}g") if group.get("id", "").startswith("sweep")]
+    across = [float(word) for word in line.find(f"{SVG}path").get("d").split()[1::3]]
+    assert len(across) == 3
+    assert across == sorted(across)
+
+
+def test_the_front_holds_what_nothing_beats():
+    chance = random.Random(1)
+    dots = list({Dot(None, chance.randrange(20), chance.randrange(20)) for _ in range(60)})
+    unbeaten = [
+        dot
+        for dot in dots
+        if not any(o != dot and o.area <= dot.area and o.speed >= dot.speed for o in dots)
+    ]
+    assert pareto_front(dots) == sorted(unbeaten, key=lambda dot: dot.area)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_labels_cover_no_label_and_no_point(seed):
+    chance = random.Random(seed)
+    points = [(chance.gauss(170, 35), chance.gauss(130, 30)) for _ in range(16)] + [(170, 130)] * 3
+    boxes = place_labels(points, [(60, 9)] * len(points), Box(0, 0, 340, 260))
+    placed = [box for box in boxes if box]
+    assert len(placed) >= len(points) - 1
+    for one, other in combinations(placed, 2):
+        apart = min(one.right, other.right) <= max(one.left, other.left)
+        assert apart or min(one.top, other.top) <= max(one.bottom, other.bottom)
+    for left, bottom, right, top in placed:
+        assert 0 <= left < right <= 340 and 0 <= bottom < top <= 260
+        assert not any(left < x < right and bottom < y < top for x, y in points)

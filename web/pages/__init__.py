@@ -1,0 +1,1 @@
+"""The site's pages, each with its downloads."""

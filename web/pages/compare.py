@@ -1,0 +1,64 @@
+"""Results side by side."""
+
+from flask import Blueprint, Response, abort, render_template
+
+from cipherbench.db.comparison import Comparison, compare
+from cipherbench.db.criteria import SIZE_NAMES, Criteria
+from cipherbench.db.errors import FilterError
+from cipherbench.db.exports import export_rows
+from cipherbench.db.selection import latest
+from cipherbench.db.summary import Summary
+from cipherbench.web import query
+from cipherbench.web.downloads import download
+from cipherbench.web.pages.result import find
+from cipherbench.web.source import source
+
+routes = Blueprint("compare", __name__)
+
+MOST_RESULTS = 12
+
+
+def _current(target: str) -> dict[str, Summary]:
+    stored = source().archive.listing().by_target.get(target, ())
+    return {s.design: s for s, _ in latest(stored, source().staleness()) if s.status == "ok"}
+
+
+def _requested() -> tuple[Criteria, list[Summary], Comparison]:
+    """`result` names a result for good, and `design` whichever stands for it on the target."""
+    criteria = query.requested_criteria(source().archive.listing())
+    current, ids = _current(criteria.target), query.values("result", MOST_RESULTS)
+    for design in query.values("design", MOST_RESULTS):
+        if design not in current:
+            abort(404, f"design: {design!r} has no figures on {criteria.target}.")
+        ids.append(current[design].id)
+    found = [find(result_id) for result_id in dict.fromkeys(ids)]
+    for summary, _ in found:
+        if summary.status != "ok":
+            raise FilterError("result", f"{summary.id}, of {summary.design}, has no figures")
+    summaries, stale = [summary for summary, _ in found], source().staleness()
+    comparison = compare([result for _, result in found], list(map(stale, summaries)), criteria)
+    return criteria, summaries, comparison
+
+
+@routes.get("/compare")
+def page() -> str:
+    criteria, summaries, comparison = _requested()
+    listing = source().archive.listing()
+    ids = [summary.id for summary in summaries]
+    choices = {summary.id: summary for summary in (*_current(criteria.target).values(), *summaries)}
+    return render_template(
+        "compare.html",
+        listing=listing,
+        criteria=criteria,
+        sizes=SIZE_NAMES,
+        summaries=summaries,
+        comparison=comparison,
+        choices=sorted(choices.values(), key=lambda s: (s.kind, s.design)),
+        query={**query.query_of(criteria, listing, designs=()), "result": ids},
+    )
+
+
+@routes.get("/compare.<any(csv, json):extension>")
+def data(extension: str) -> Response:
+    rows = _requested()[2].rows
+    return download(export_rows("csv" if extension == "csv" else "json", rows), extension)

@@ -1,0 +1,63 @@
+"""A design's results over time."""
+
+from collections import Counter
+from operator import attrgetter
+
+from flask import Blueprint, Response, abort, render_template
+
+from cipherbench.db.criteria import Criteria
+from cipherbench.db.errors import FilterError
+from cipherbench.db.exports import as_data
+from cipherbench.db.fields import FIELDS, field_text
+from cipherbench.db.history import FIELDS as HISTORY_FIELDS
+from cipherbench.db.history import Entry, history
+from cipherbench.web import query
+from cipherbench.web.downloads import download, picture
+from cipherbench.web.plots.trend import trend
+from cipherbench.web.source import source
+
+routes = Blueprint("history", __name__)
+
+MOST_SHOWN = 100
+
+
+def _requested() -> list[Entry]:
+    design, target = query.value("design"), query.value("target", Criteria().target)
+    if not design:
+        raise FilterError("design", "name a design")
+    stored = source().archive.listing().by_target.get(target, ())
+    return history(stored, design) or abort(404, f"{design!r} has no result on {target!r}.")
+
+
+@routes.get("/history")
+def page() -> str:
+    listing = source().archive.listing()
+    if not query.value("design"):
+        counts = Counter((summary.design, summary.target) for summary in listing.summaries)
+        return render_template("history_index.html", listing=listing, counts=counts)
+    entries = _requested()
+    newest = entries[-1].summary
+    return render_template(
+        "history.html",
+        newest=newest,
+        total=len(entries),
+        entries=entries[-MOST_SHOWN:],
+        plot=trend(entries[-MOST_SHOWN:]),
+        fields=FIELDS,
+        text=field_text,
+        query={"design": newest.design, "target": newest.target},
+    )
+
+
+@routes.get("/history.<any(csv, json):extension>")
+def data(extension: str) -> Response:
+    figures = attrgetter(*HISTORY_FIELDS)
+    records = ((*figures(e.summary), e.logic_changed, e.flow_change) for e in _requested())
+    fields = [*HISTORY_FIELDS, "logic_changed", "flow_change"]
+    return download(as_data(extension, fields, records), extension)
+
+
+@routes.get("/history.<any(svg, pdf):extension>")
+def plot(extension: str) -> Response:
+    drawn = trend(_requested()[-MOST_SHOWN:]) or abort(404, "No result has figures.")
+    return picture(drawn, extension)

@@ -1,0 +1,91 @@
+"""The table of every result."""
+
+from collections.abc import Sequence
+from math import ceil
+from operator import attrgetter
+from typing import NamedTuple
+
+from flask import Blueprint, Response, render_template
+
+from cipherbench.db.errors import FilterError
+from cipherbench.db.exports import as_data
+from cipherbench.db.fields import FIELDS, field_text
+from cipherbench.db.summary import Summary
+from cipherbench.db.table_view import DEFAULT_COLUMNS, ordered, search
+from cipherbench.web import query
+from cipherbench.web.downloads import download
+from cipherbench.web.links import is_static
+from cipherbench.web.source import source
+
+routes = Blueprint("table", __name__)
+
+PAGE_ROWS = 50
+_MOST_WORDS = 8
+
+
+class View(NamedTuple):
+    words: str
+    sort: str
+    descending: bool
+    chosen: Sequence[str]
+    """The columns asked for, if any."""
+
+    @classmethod
+    def requested(cls) -> "View":
+        words, sort = query.value("q"), query.value("sort", "created")
+        order = query.value("order", "desc" if sort == "created" else "asc")
+        chosen = query.values("column", len(FIELDS))
+        if len(words.split()) > _MOST_WORDS:
+            raise FilterError("q", f"give at most {_MOST_WORDS} words")
+        if order not in ("asc", "desc"):
+            raise FilterError("order", "choose from asc, desc")
+        for field, names in (("sort", [sort]), ("column", chosen)):
+            if unknown := [name for name in names if name not in FIELDS]:
+                raise FilterError(field, f"there is no column {unknown[0]!r}")
+        return cls(words, sort, order == "desc", chosen)
+
+    def summaries(self) -> list[Summary]:
+        found = search(source().archive.listing().summaries, self.words)
+        return ordered(found, self.sort, self.descending)
+
+    def query(self) -> dict[str, object]:
+        order = {"sort": self.sort, "order": "desc" if self.descending else "asc"}
+        usual = (self.sort, self.descending) == ("created", True)
+        return {"q": self.words or None, "column": self.chosen, **({} if usual else order)}
+
+    def sorted_by(self, field: str) -> "View":
+        """A second click on a heading turns the order round."""
+        return self._replace(sort=field, descending=field == self.sort and not self.descending)
+
+
+@routes.get("/table")
+def page() -> str:
+    view = View.requested()
+    found = view.summaries()
+    pages, asked = max(1, ceil(len(found) / PAGE_ROWS)), query.value("page", "1")
+    if not (asked.isascii() and asked.isdecimal() and 1 <= int(asked) <= pages):
+        raise FilterError("page", f"choose from 1 to {pages}")
+    start = (int(asked) - 1) * PAGE_ROWS
+    shown = view.chosen or (list(FIELDS) if is_static() else DEFAULT_COLUMNS)
+    return render_template(
+        "table.html",
+        listing=source().archive.listing(),
+        view=view,
+        total=len(found),
+        summaries=found[start : start + PAGE_ROWS],
+        page=int(asked),
+        pages=pages,
+        fields=FIELDS,
+        shown=[name for name in shown if name != "design"],
+        text=field_text,
+    )
+
+
+@routes.get("/table.<any(csv, json):extension>")
+def data(extension: str) -> Response:
+    """Every page of the view, and every column unless some were chosen."""
+    view = View.requested()
+    fields = list(dict.fromkeys(["id", "design", *(view.chosen or FIELDS)]))
+    return download(
+        as_data(extension, fields, map(attrgetter(*fields), view.summaries())), extension
+    )

@@ -1,0 +1,1 @@
+"""The plots, which the site and `cipherbench plot` share."""

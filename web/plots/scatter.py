@@ -1,0 +1,173 @@
+"""Throughput against area, on log axes."""
+
+from collections.abc import Sequence
+from math import ceil, floor, log10
+from typing import NamedTuple
+
+from matplotlib.axes import Axes
+
+from cipherbench.db.columns import per_area
+from cipherbench.db.ranking import Ranking
+from cipherbench.db.rows import Row
+from cipherbench.db.text import figure, number
+from cipherbench.web.plots.canvas import (
+    GRID,
+    INK,
+    PAPER,
+    QUIET,
+    Canvas,
+    Plot,
+    label,
+    log_span,
+    plain_log_ticks,
+    style,
+)
+from cipherbench.web.plots.labels import MARKER_RADIUS, Box, Point, place_labels
+
+MOST_POINTS = 300
+_MOST_LABELS = 60
+_POINTS_PER_INCH = 72
+
+
+class Dot(NamedTuple):
+    row: Row
+    area: float
+    speed: float
+
+
+def scatter(ranking: Ranking) -> Plot | None:
+    """A target with no clock gets bits a cycle in place of throughput."""
+    rows = [*ranking.rows, *(row for others in ranking.others.values() for row in others)]
+    routed = any(row.throughput_mbps for row in rows)
+    speeds = [row.throughput_mbps if routed else row.bits_per_cycle for row in rows]
+    dots = [Dot(row, row.area, s) for row, s in zip(rows, speeds, strict=True) if s and row.area]
+    if not dots:
+        return None
+    name, unit = ("Throughput", "Mbit/s") if routed else ("Rate", "bits/cycle")
+    cut = f" (the first {MOST_POINTS} of {len(dots)} designs)" * (len(dots) > MOST_POINTS)
+    dots, area_unit = dots[:MOST_POINTS], dots[0].row.area_unit
+
+    def draw(canvas: Canvas) -> None:
+        canvas.figure.set_dpi(_POINTS_PER_INCH)
+        axes = canvas.figure.add_subplot(xscale="log", yscale="log", ylabel=f"{name} ({unit})")
+        axes.set_xlabel(f"Area ({label(area_unit)}) on {label(ranking.criteria.target)}{cut}")
+        axes.set_xlim(log_span([dot.area for dot in dots], 0.16))
+        axes.set_ylim(log_span([dot.speed for dot in dots]))
+        plain_log_ticks(axes.xaxis)
+        plain_log_ticks(axes.yaxis)
+        axes.grid(color=GRID, linewidth=0.5)
+        _equal_efficiency(axes, label(per_area(area_unit).replace("Mbit/s", unit)))
+        front = _front(axes, dots)
+        _sweeps(axes, dots)
+        if any(dot.row.rank is None for dot in dots):
+            axes.plot([], "o", color=QUIET, markerfacecolor=PAPER, label="not its cipher's best")
+        entries = len(axes.get_legend_handles_labels()[1])
+        canvas.figure.legend(
+            loc="outside lower center", ncols=3 if entries < 4 else 2, fontsize=7.5
+        )
+        ciphers = list(dict.fromkeys(dot.row.cipher for dot in dots))
+        for row, area, speed in reversed(dots):
+            colour, marker, _ = style(ciphers.index(row.cipher))
+            if routed and (spread := row.range_of("throughput")):
+                axes.plot([area, area], spread, color=colour, linewidth=0.8)
+            face = colour if row.rank else PAPER
+            (point,) = axes.plot(area, speed, marker, color=colour, markerfacecolor=face)
+            tooltip = f"{row.design}: {number(area)} {area_unit}, {figure(speed)} {unit}"
+            canvas.link(point, ranking.candidates[row.design].id, tooltip)
+        _name_dots(canvas, axes, dots, front, ranking)
+
+    return Plot(f"{name} against area, on log axes. {ranking.title}", 4.6, draw)
+
+
+def pareto_front(dots: Sequence[Dot]) -> list[Dot]:
+    """Those for which nothing is both as small and faster, smallest first."""
+    front: list[Dot] = []
+    for dot in sorted(dots, key=lambda dot: (dot.area, -dot.speed)):
+        if not front or dot.speed > front[-1].speed:
+            front.append(dot)
+    return front
+
+
+def sweeps(dots: Sequence[Dot]) -> list[list[Dot]]:
+    """Designs that differ only in the last parameter of their names, in its order."""
+    groups: dict[str, list[tuple[int, Dot]]] = {}
+    for dot in dots:
+        stem, _, value = dot.row.design.rpartition("=")
+        if "+" in stem and value.removeprefix("-").isdecimal():
+            groups.setdefault(stem, []).append((int(value), dot))
+    runs = [sorted(group, key=lambda member: member[0]) for group in groups.values()]
+    return [[dot for _, dot in run] for run in runs if len(run) > 1]
+
+
+def _front(axes: Axes, dots: Sequence[Dot]) -> list[Point]:
+    """Draws it as steps, and returns their corners."""
+    corners, level = [], axes.get_ylim()[0]
+    for _, area, speed in pareto_front(dots):
+        corners += [(area, level), (area, speed)]
+        level = speed
+    corners.append((axes.get_xlim()[1], level))
+    axes.plot(*zip(*corners, strict=True), "--", color=QUIET, linewidth=0.8, label="Pareto front")
+    return corners
+
+
+def _sweeps(axes: Axes, dots: Sequence[Dot]) -> None:
+    for index, run in enumerate(sweeps(dots)):
+        areas, speeds = [dot.area for dot in run], [dot.speed for dot in run]
+        name = "parameter sweep" if index == 0 else None
+        axes.plot(areas, speeds, color=INK, linewidth=0.8, label=name, gid=f"sweep-{index}")
+
+
+def _equal_efficiency(axes: Axes, unit: str) -> None:
+    """Each line has its value where it leaves the plot."""
+    (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
+    decades = range(floor(log10(bottom / right)), ceil(log10(top / left)))
+    steps = (1, 2, 5) if len(decades) <= 2 else (1, 3) if len(decades) <= 4 else (1,)
+    ratios = [step * 10.0**decade for decade in decades for step in steps]
+    crossing = [ratio for ratio in ratios if bottom / right * 1.3 < ratio < top / left / 1.3]
+    for ratio in crossing:
+        name = f"equal {unit}" if ratio == crossing[0] else None
+        speeds = [ratio * left, ratio * right]
+        axes.plot([left, right], speeds, ":", color=QUIET, linewidth=0.6, label=name)
+        end = min(right, top / ratio)
+        at_side = end == right
+        axes.annotate(
+            f"{ratio:.3g}",
+            (end, min(top, ratio * end)),
+            (2, 0) if at_side else (0, 2),
+            textcoords="offset points",
+            ha="left" if at_side else "center",
+            va="center" if at_side else "bottom",
+            annotation_clip=False,
+            fontsize=7,
+            color=QUIET,
+        )
+
+
+def _name_dots(
+    canvas: Canvas, axes: Axes, dots: Sequence[Dot], front: Sequence[Point], ranking: Ranking
+) -> None:
+    # Labels are placed in the finished frame, which must then stay where it is.
+    canvas.figure.draw_without_rendering()
+    canvas.figure.set_layout_engine("none")
+    texts = [
+        axes.text(1, 1, label(dot.row.design), fontsize=7.5, ha="center", va="center")
+        for dot in dots[:_MOST_LABELS]
+    ]
+    extents = [text.get_window_extent() for text in texts]
+    points = [(x, y) for x, y in axes.transData.transform([dot[1:] for dot in dots])]
+    boxes = place_labels(
+        points,
+        [(extent.width + 2, extent.height + 2) for extent in extents],
+        Box(*axes.bbox.extents),
+        [(x, y) for x, y in axes.transData.transform(front)],
+    )
+    to_data = axes.transData.inverted().transform
+    for dot, text, point, box in zip(dots, texts, points, boxes, strict=False):
+        if box is None:
+            text.remove()
+            continue
+        x, y = to_data(((box.left + box.right) / 2, (box.bottom + box.top) / 2))
+        text.set(position=(x, y), color=INK if dot.row.rank else QUIET)
+        canvas.link(text, ranking.candidates[dot.row.design].id, dot.row.design)
+        if box.distance(point) > 2 * MARKER_RADIUS:
+            axes.plot(*to_data([point, box.nearest(point)]).T, color=QUIET, lw=0.4, zorder=1.9)

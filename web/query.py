@@ -1,0 +1,50 @@
+"""Reads a ranking's criteria from a URL's query, and writes them into one."""
+
+from flask import request
+
+from cipherbench.db.archive import Listing
+from cipherbench.db.criteria import Criteria, parse_criteria
+from cipherbench.db.errors import FilterError
+
+MOST_CHARACTERS = 200
+_SINGLE = [name for name in (*Criteria.model_fields, "preset") if name != "designs"]
+
+
+def values(name: str, most: int) -> list[str]:
+    """A form sends its empty fields too, and they mean nothing."""
+    given = list(dict.fromkeys(filter(None, map(str.strip, request.args.getlist(name)))))
+    if len(given) > most:
+        raise FilterError(name, f"give at most {most}" if most > 1 else "give one value")
+    if any(len(text) > MOST_CHARACTERS for text in given):
+        raise FilterError(name, f"longer than the limit of {MOST_CHARACTERS} characters")
+    return given
+
+
+def value(name: str, default: str = "") -> str:
+    return next(iter(values(name, 1)), default)
+
+
+def requested_criteria(listing: Listing) -> Criteria:
+    given: dict[str, object] = {name: text for name in _SINGLE if (text := value(name))}
+    criteria = parse_criteria(given | {"designs": values("design", 50)}, listing.routed)
+    if criteria.target not in (Criteria().target, *listing.by_target):
+        raise FilterError("target", f"there are no results for {criteria.target!r}")
+    return criteria
+
+
+def query_of(criteria: Criteria, listing: Listing, **changes: object) -> dict[str, object]:
+    """Only what differs from the defaults, so that one view has one URL."""
+    fields = dict(criteria) | changes
+    defaults = dict(parse_criteria({"target": fields["target"]}, listing.routed))
+    defaults["target"] = Criteria().target
+    return {
+        "design" if name == "designs" else name: _text(setting)
+        for name, setting in fields.items()
+        if setting != defaults[name]
+    }
+
+
+def _text(setting: object) -> object:
+    if isinstance(setting, bool):
+        return str(setting).lower()
+    return f"{setting:.12g}" if isinstance(setting, float) else setting
