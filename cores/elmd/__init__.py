@@ -1,0 +1,1 @@
+"""ELmD: its model, known answers and cores."""
