@@ -1,12 +1,13 @@
-// AES-128-GCM behind cipher_if: the order of the steps, and the words between the API, the
+// AES-GCM behind cipher_if: the order of the steps, and the words between the API, the
 // keystream and GHASH. The nonce has 96 bits; the AD and the message are under 2^36 bytes each.
 //
-// A block's four words have ten cycles, so each gets two: one to take it into registers, and one
-// to shift the keystream and GHASH's buffer. No handshake then reaches a wide register.
+// A block's four words have ten cycles or more, so each gets two: one to take it into registers,
+// and one to shift the keystream and GHASH's buffer. No handshake then reaches a wide register.
 //
 // The keystream restarts three times: for the hash subkey after a new key, for the message while
 // the AD is hashed, and for the tag's mask while the last blocks are hashed.
 module aes_gcm_cipher #(
+    parameter int KEY_BITS   = 128,
     parameter bit SBOX_TABLE = 1'b0
 ) (
     input logic clk_i,
@@ -28,13 +29,15 @@ module aes_gcm_cipher #(
   } state_t;
 
   state_t state_q, state_d;
-  logic [127:0] key_q, subkey_q, keystream, hash;
+  logic [KEY_BITS-1:0] key_q;
+  logic [127:0] subkey_q, keystream, hash;
   logic [95:0] nonce_q;
   logic [31:0] hash_word_q;
   logic restart_q, next_q, push_q, in_tag_q;
   logic keystream_valid, keystream_valid_next, hash_full, hash_full_next, hash_aligned, hash_done;
 
   aes_gcm_keystream #(
+      .KEY_BITS  (KEY_BITS),
       .SBOX_TABLE(SBOX_TABLE)
   ) u_keystream (
       .clk_i,
@@ -48,7 +51,10 @@ module aes_gcm_cipher #(
       .next_i         (next_q)
   );
 
-  aes_gcm_ghash u_ghash (
+  // The smallest digit that keeps up with the keystream.
+  aes_gcm_ghash #(
+      .DIGIT_BITS(KEY_BITS == 128 ? 16 : 12)
+  ) u_ghash (
       .clk_i,
       .clear_i    (state_q.nonce),
       .subkey_i   (subkey_q),
@@ -117,7 +123,7 @@ module aes_gcm_cipher #(
   end
 
   always_ff @(posedge clk_i) begin
-    if (api.key_valid && state_q.nonce) key_q <= {key_q[95:0], api.key_data};
+    if (api.key_valid && state_q.nonce) key_q <= {key_q[KEY_BITS-33:0], api.key_data};
     if (takes && state_q.nonce) nonce_q <= {nonce_q[63:0], api.in_data};
     if (state_q.subkey) begin
       nonce_q  <= '0;

@@ -1,21 +1,22 @@
-// AES-128 in counter mode: a block every 10 cycles, read a word at a time.
+// AES in counter mode: a block every R cycles, for R = 10 or 14 rounds, read a word at a time.
 //
 // One round is cut into three stages and closed into a ring. The ring holds three blocks, each
-// with its own round key, and a block goes round ten times in 30 cycles. As 10 and 3 share no
-// factor, every tenth cycle finds a different block finishing, and exchanges it for a new one.
+// with its own round key, and a block goes round R times in 3R cycles. As R and 3 share no
+// factor, every Rth cycle finds a different block finishing, and exchanges it for a new one.
 // The ring stops before an exchange until the block before has been read.
 //
-// restart_i drops all blocks; the first new one is valid 32 cycles later. Nothing has a reset,
+// restart_i drops all blocks; the first new one is valid 3R + 2 cycles later. Nothing has a reset,
 // so a restart must come before any use. Only key_i and nonce_i of an exchange's cycle count.
 module aes_gcm_keystream #(
+    parameter int KEY_BITS   = 128,
     parameter bit SBOX_TABLE = 1'b0
 ) (
     input logic clk_i,
 
-    input logic [127:0] key_i,
-    input logic [ 95:0] nonce_i,
-    input logic         restart_i,
-    input logic [  1:0] first_counter_i,
+    input logic [KEY_BITS-1:0] key_i,
+    input logic [        95:0] nonce_i,
+    input logic                restart_i,
+    input logic [         1:0] first_counter_i,
 
     output logic [127:0] block_o,       // the unread words, left-aligned
     output logic         valid_o,
@@ -24,7 +25,7 @@ module aes_gcm_keystream #(
 );
   import aes_pkg::*;
 
-  localparam int Rounds = 10;
+  localparam int Rounds = KEY_BITS / 32 + 6;
   localparam int Stages = 3;
 
   logic run_q;  // a register, because it enables the whole ring
@@ -56,8 +57,7 @@ module aes_gcm_keystream #(
     end
   end
 
-  block_t state_q, shifted, mixed;
-  schedule_t schedule_q, schedule;
+  block_t state_q, shifted, mixed, round_key;
 
   aes_round #(
       .SBOX_TABLE(SBOX_TABLE),
@@ -70,23 +70,55 @@ module aes_gcm_keystream #(
       .mixed_o  (mixed)
   );
 
-  aes_key_step #(
-      .SBOX_TABLE(SBOX_TABLE),
-      .PIPELINED (1'b1)
-  ) u_key_step (
-      .clk_i,
-      .enable_i  (run_q),
-      .schedule_i(schedule_q),
-      .schedule_o(schedule)
-  );
+  if (KEY_BITS == 128) begin : gen_key128
+    schedule_t schedule_q, schedule;
+
+    aes_key_step #(
+        .SBOX_TABLE(SBOX_TABLE),
+        .PIPELINED (1'b1)
+    ) u_key_step (
+        .clk_i,
+        .enable_i  (run_q),
+        .schedule_i(schedule_q),
+        .schedule_o(schedule)
+    );
+
+    assign round_key = schedule.key;
+
+    always_ff @(posedge clk_i) begin
+      if (run_q) schedule_q <= exchange ? {key_i, FirstRcon} : schedule;
+    end
+  end else begin : gen_key256
+    block_t [1:0] keys_q, keys;
+    logic [7:0] rcon_q, rcon;
+    logic rotates_q, rotates;
+
+    aes256_key_step #(
+        .SBOX_TABLE(SBOX_TABLE)
+    ) u_key_step (
+        .clk_i,
+        .enable_i (run_q),
+        .keys_i   (keys_q),
+        .rcon_i   (rcon_q),
+        .rotates_i(rotates_q),
+        .keys_o   (keys),
+        .rcon_o   (rcon),
+        .rotates_o(rotates)
+    );
+
+    assign round_key = keys[1];
+
+    always_ff @(posedge clk_i) begin
+      if (run_q)
+        {keys_q, rcon_q, rotates_q} <= exchange ? {key_i, FirstRcon, 1'b1} : {keys, rcon, rotates};
+    end
+  end
 
   always_ff @(posedge clk_i) begin
-    if (run_q) begin
-      state_q <= exchange ? {nonce_i, counter_q} ^ key_i : mixed ^ schedule.key;
-      schedule_q <= exchange ? {key_i, FirstRcon} : schedule;
-    end
+    if (run_q)
+      state_q <= exchange ? {nonce_i, counter_q} ^ key_i[KEY_BITS-1-:128] : mixed ^ round_key;
     // An empty buffer loads in every cycle, and so holds the right block after an exchange.
     if (!valid_o || next_i)
-      block_o <= valid_o ? {block_o[95:0], block_o[31:0]} : shifted ^ schedule.key;
+      block_o <= valid_o ? {block_o[95:0], block_o[31:0]} : shifted ^ round_key;
   end
 endmodule
