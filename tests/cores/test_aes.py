@@ -1,4 +1,4 @@
-"""The shared AES parts: the model against FIPS 197, and both S-boxes on every input."""
+"""AES: the model against FIPS 197, both S-boxes on every input, and the pipeline's cycles."""
 
 import re
 import shutil
@@ -40,7 +40,7 @@ def test_model_sbox(sbox: bytes) -> None:
 
 @pytest.mark.parametrize("table", [0, 1], ids=["tower", "table"])
 def test_rtl_sbox_on_every_input(table: int, sbox: bytes, tmp_path: Path) -> None:
-    sources = sorted(PARTS.glob("*.sv"))
+    sources = [*PARTS.glob("aes_sbox*.sv"), PARTS / "aes_pkg.sv", PARTS / "aes_stage.sv"]
     for source in sources:
         shutil.copy(source, tmp_path)
     names = " ".join(source.name for source in sources)
@@ -70,6 +70,12 @@ def test_rtl_sbox_on_every_input(table: int, sbox: bytes, tmp_path: Path) -> Non
             "69c4e0d86a7b0430d8cdb78070b4c55a",
             id="appendix C.1",
         ),
+        pytest.param(
+            "000102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1e1f",
+            "00112233445566778899aabbccddeeff",
+            "8ea2b7ca516745bfeafc49904b496089",
+            id="appendix C.3",
+        ),
     ],
 )
 def test_model_gives_the_examples_of_fips_197(key: str, block: str, expected: str) -> None:
@@ -80,3 +86,16 @@ def test_model_gives_the_examples_of_fips_197(key: str, block: str, expected: st
 def test_model_refuses_other_sizes(key_bytes: int, block_bytes: int) -> None:
     with pytest.raises(ValueError, match="16-byte or 32-byte key, and a 16-byte block"):
         model.encrypt(bytes(key_bytes), bytes(block_bytes))
+
+
+@pytest.mark.parametrize(
+    ("design", "stages"), [("aes256-pipe", 3), ("aes256-pipe+ROUND_STAGES=1", 1)]
+)
+def test_pipeline_cycles_follow_the_readme(verified, design: str, stages: int) -> None:
+    rows = re.findall(r"^\| ([a-z ]+) \| `(.+)` \|$", (PARTS / "README.md").read_text(), re.M)
+    one_block = {t.new_key: t for t in verified(design).timings if t.size == 16}
+    assert {figure: eval(formula, {"S": stages}) for figure, formula in rows} == {
+        "latency": one_block[False].latency,
+        "latency with a new key": one_block[True].latency,
+        "between blocks": one_block[False].interval,
+    }

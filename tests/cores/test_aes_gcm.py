@@ -1,4 +1,4 @@
-"""AES-GCM: the model against outside answers, and the README's cycle formula."""
+"""AES-GCM: the model against outside answers, and the README's cycle formulas."""
 
 import random
 import re
@@ -9,6 +9,12 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from cipherbench.cores.aes_gcm import model
 
+README = Path(model.__file__).with_name("README.md").read_text()
+FORMULAS = {
+    (core, figure): formula
+    for core, figure, formula in re.findall(r"^\| (.+) \| (.+) \| `(.+)` \|$", README, re.MULTILINE)
+}
+
 
 def test_model_gives_test_case_2_of_the_gcm_specification() -> None:
     assert model.encrypt(bytes(16), bytes(12), b"", bytes(16)) == bytes.fromhex(
@@ -16,11 +22,12 @@ def test_model_gives_test_case_2_of_the_gcm_specification() -> None:
     )
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_model_agrees_with_openssl(seed: int) -> None:
+@pytest.mark.parametrize("key_bytes", [16, 32])
+@pytest.mark.parametrize("seed", range(3))
+def test_model_agrees_with_openssl(seed: int, key_bytes: int) -> None:
     rng = random.Random(seed)
     for _ in range(20):
-        key, nonce = rng.randbytes(16), rng.randbytes(12)
+        key, nonce = rng.randbytes(key_bytes), rng.randbytes(12)
         ad, plaintext = (rng.randbytes(rng.choice([0, 16, rng.randrange(100)])) for _ in range(2))
         ciphertext = AESGCM(key).encrypt(nonce, plaintext, ad)
         assert model.encrypt(key, nonce, ad, plaintext) == ciphertext
@@ -31,14 +38,38 @@ def test_model_agrees_with_openssl(seed: int) -> None:
         assert model.decrypt(key, nonce, ad, bytes(forged)) is None
 
 
-def test_cycles_follow_the_readme(verified) -> None:
-    readme = Path(model.__file__).with_name("README.md").read_text()
-    formulas = dict(re.findall(r"^\| (.+) \| `(.+)` \|$", readme, re.MULTILINE))
-    timings = verified("aes128-gcm-iter").timings
+@pytest.mark.parametrize(
+    ("design", "core", "rounds"),
+    [
+        ("aes128-gcm-iter", "iter, AES-128", 10),
+        ("aes256-gcm-iter", "iter, AES-256", 14),
+        ("aes128-gcm-pipe", "pipe", 10),
+        ("aes256-gcm-pipe", "pipe", 14),
+    ],
+)
+def test_api_cycles_follow_the_readme(verified, design, core, rounds) -> None:
+    timings = verified(design).timings
     assert timings
     for timing in timings:
         a = 0 if timing.content == "message" else timing.size // 16
         m = 0 if timing.content == "ad" else timing.size // 16
-        expected = eval(formulas["m > 0" if m else "m = 0"], {"a": a, "m": m})
-        expected += timing.new_key * int(formulas["more for a new key"])
+        names = {"a": a, "m": m, "R": rounds}
+        expected = eval(FORMULAS[core, "m > 0" if m else "m = 0"], names)
+        expected += timing.new_key * eval(FORMULAS[core, "more for a new key"], names)
         assert timing.cycles == expected, timing
+
+
+@pytest.mark.parametrize(
+    ("design", "blocks", "stages"),
+    [("aes256-gcm-line", 4, 3), ("aes256-gcm-line+L=1+ROUND_STAGES=1", 1, 1)],
+)
+def test_line_cycles_follow_the_readme(verified, design, blocks, stages) -> None:
+    def cycles(figure):
+        return eval(FORMULAS["line", figure], {"L": blocks, "S": stages})
+
+    timings = verified(design).timings
+    assert {timing.operation for timing in timings} == {"encrypt", "decrypt"}
+    for timing in timings:
+        assert timing.latency == cycles("latency") + timing.new_key * cycles("more for a new key")
+        assert timing.tail == cycles("last block taken to tag")
+        assert timing.new_key or timing.interval == cycles("between lines")
