@@ -81,6 +81,7 @@ class _Builder:
             setattr(self.instruction, name, value)
 
     def _jump(self, text: str) -> bool:
+        fields: dict[str, int]
         if found := re.fullmatch(r"goto (\w+)", text):
             fields, if_true, if_false = {}, found[1], found[1]
         elif found := re.fullmatch(r"loop (\w+), (.+) times(?: then (\w+))?", text):
