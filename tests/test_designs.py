@@ -12,7 +12,7 @@ ALGORITHMS = {design.algorithm.name: design.algorithm for design in OURS.designs
 
 def test_every_description_is_read():
     assert OURS.problems == []
-    assert {"llama-iter", "aes128-gcm-iter", "aes-lbbb-round"} <= set(OURS.designs)
+    assert {"llama-iter", "aes128-gcm-iter", "aes-lbbb-round", "elmd-6-6-iter"} <= set(OURS.designs)
 
 
 @pytest.mark.parametrize("name", sorted(Catalogue([TOY_CORES]).designs))
@@ -28,6 +28,9 @@ def test_model_gives_the_known_answers_in_both_directions(name):
     algorithm = ALGORITHMS[name]
     model, kind = algorithm.model, algorithm.table.kind
     for record in read_known_answers(algorithm.vectors, kind):
+        if kind == "hash":
+            assert model.digest(record.message) == record.answer
+            continue
         context = (record.key,) if kind == "block" else (record.key, record.nonce, record.ad)
         assert model.encrypt(*context, record.message) == record.answer
         assert model.decrypt(*context, record.answer) == record.message

@@ -1,15 +1,20 @@
 """The checks can fail: each test breaks a small core on purpose."""
 
 import re
+import shutil
 from dataclasses import replace
 
 import pytest
 
 from cipherbench.flows.netlist import Netlist
 from cipherbench.harness.catalogue import Catalogue
+from cipherbench.harness.errors import InputError
+from cipherbench.harness.verification.lwc import LwcProtocol
+from cipherbench.harness.verification.operations import Operation
+from cipherbench.harness.verification.suite import protocol_of
 from cipherbench.harness.verification.timing import mean_interval
 from cipherbench.harness.verify import verify_designs
-from support import cipherbench, copy_toys, edit, measure, new_runner
+from support import ROOT, cipherbench, copy_toys, edit, measure, new_runner
 
 POST, PRE = "api/lwc_post_processor.sv", "api/lwc_pre_processor.sv"
 COMPARISON = "data_i[8*b+:8] != tag_i[8*b+:8])"
@@ -111,6 +116,59 @@ def test_declared_limit_not_enforced(failures):
     found = failures("designs.toml", table, f"{table}limits.max_blocks = 4\n")
     assert set(found) == {"refuse-too-long", "refuse-too-long-stalled"}
     assert "it was not refused" in found["refuse-too-long"]
+
+
+def test_flag_checked_only_where_there_is_padding(tmp_path, shared_workspace):
+    """The fault of ELmD's reference code: every flag but 01 is read as 00."""
+    cores = shutil.copytree(ROOT / "cores" / "elmd", tmp_path / "cores")
+    for file, old, new in [
+        ("elmd.core", "cipherbench:elmd:", "cipherbench:lax:"),
+        ("designs.toml", "cipherbench:elmd:", "cipherbench:lax:"),
+        ("designs.toml", "s.elmd-", "s.lax-"),
+        ("designs.toml", 'algorithm = "elmd-', 'algorithm = "lax-'),
+    ]:
+        (cores / file).write_text((cores / file).read_text().replace(old, new))
+    edit(cores / "elmd_sequencer.sv", " && data_i[W-1-:7] == '0", "")
+    edit(cores / "elmd_sequencer.sv", "<= data_i[W-8];", "<= data_i[W-1-:8] == 8'h01;")
+    designs = Catalogue([cores]).select(["lax-6-6-iter"])
+    (verdict,) = verify_designs(designs, new_runner(shared_workspace))
+    names = {failure.case.name for failure in verdict.report.failures}
+    assert named(names, "forged") == {"forged-tag-byte-16-length-8"}
+
+
+@pytest.mark.parametrize(
+    ("headers", "is_right"),
+    [
+        ("52000030", True),
+        ("50000020 52000010", True),
+        ("50000010 50000020 52000000", True),
+        ("50000018 52000018", False),  # not at a block boundary
+        ("50000000 52000030", False),  # empty, and not final
+        ("50000010 52000010", False),  # too short in all
+        ("50000040 52000000", False),
+        ("50000020 50000010", False),  # no final segment
+        ("52000020 52000010", False),
+        ("40000020 52000010", False),
+    ],
+)
+def test_an_expanding_core_cuts_its_output_only_by_the_rules(headers, is_right):
+    operation = Operation("encrypt", bytes(16), bytes(8), b"", bytes(30), bytes(48), bytes(4))
+    words = []
+    for header in (int(text, 16) for text in headers.split()):
+        words += [header, *[0] * ((header & 0xFFFF) // 4)]
+    words += [0x83000004, 0, 0x1E0000000]
+    protocol = LwcProtocol(32, 32, own_cuts=16)
+    planned = protocol.exchange(operation)
+    expected = protocol.as_framed(operation, planned, words).outputs
+    assert ([word.value for word in expected] == words) == is_right
+    assert len(expected) <= len(planned.outputs)
+
+
+def test_an_expanding_design_may_not_limit_its_lengths(catalogue):
+    design = catalogue.designs["elmd-6-6-iter"]
+    limits = design.table.limits.model_copy(update={"whole_blocks": True})
+    with pytest.raises(InputError, match="must take messages of every length"):
+        protocol_of(replace(design, table=design.table.model_copy(update={"limits": limits})))
 
 
 def test_wrong_lut_in_the_mapped_netlist(tmp_path, shared_workspace, monkeypatch):
