@@ -96,12 +96,16 @@ def notes(rows: Sequence[Row]) -> list[str]:
     if len({row.steady_state for row in rows}) > 1:
         said.append("Steady-state rates have operations overlapping; the others do not.")
     if rows and all(row.stored_bytes_per_line for row in rows):
-        said.append("Lines a second are with lines overlapping. Bytes stored: line, tag and nonce.")
+        said.append("The bytes stored for a line are its ciphertext, tag and nonce.")
+        if any(row.lines_per_second for row in rows):
+            said.append("Lines a second are with lines overlapping.")
     if len({row.target for row in rows}) > 1:
         said += [f"{row.target}: {row.device}." for row in rows]
+    for limits in dict.fromkeys(row.limits for row in rows if row.restricted):
+        names = list(dict.fromkeys(r.design for r in rows if r.restricted and r.limits == limits))
+        verb = "is" if len(names) == 1 else "are"
+        said.append(f"{', '.join(names)} {verb} restricted: {', '.join(limits)}.")
     for row in rows:
-        if row.restricted:
-            said.append(f"{row.design} is restricted: {', '.join(row.limits)}.")
         if row.key_reloaded:
             said.append(f"{row.design} cannot reuse a key, and is timed with its loading.")
     return list(dict.fromkeys(said))
