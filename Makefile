@@ -3,13 +3,26 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps
 
-.PHONY: run test extras lint reference reference-check lock
+.PHONY: run test gate baseline site extras lint reference reference-check lock
 
 run: .venv/run.ok
 	@$(BIN)/cipherbench run configs/quick.toml
 
 test: .venv/test.ok
 	$(BIN)/python -m pytest -n auto
+
+# Verification, cycles and area of the quick config, and the clock too of its smallest design.
+CHECK := $(BIN)/cipherbench check configs/quick.toml --baseline configs/baseline.json
+gate: .venv/run.ok
+	$(CHECK) --fast --report build/gate/fast.md
+	$(CHECK) --design llama-iter --report build/gate/routed.md
+
+baseline: .venv/run.ok
+	$(CHECK) --update --fast
+	$(CHECK) --update --design llama-iter
+
+site: .venv/run.ok
+	$(BIN)/cipherbench site build/site --reference
 
 # The routers for the targets ice40 and nexus.
 extras: .venv/extras.ok

@@ -76,17 +76,18 @@ def export_rows(
     return "\n".join([*write(title, [c.numeric for c in shown], lines, remarks), ""])
 
 
+def markdown_text(words: str) -> str:
+    # A colon is special only in a link's scheme or an emoji's name.
+    return _MARKDOWN.sub(r"\\\g<0>", printable(words)).replace("\\: ", ": ").strip()
+
+
 def _markdown(
     title: str, numeric: Sequence[bool], lines: Sequence[Sequence[str]], remarks: Sequence[str]
 ) -> list[str]:
-    def text(words: str) -> str:
-        # A colon is special only in a link's scheme or an emoji's name.
-        return _MARKDOWN.sub(r"\\\g<0>", printable(words)).replace("\\: ", ": ").strip()
-
-    heading, *body = [f"| {' | '.join(map(text, line))} |" for line in lines]
+    heading, *body = [f"| {' | '.join(map(markdown_text, line))} |" for line in lines]
     rule = f"| {' | '.join('---:' if right else '---' for right in numeric)} |"
-    before = [f"**{text(title)}**", ""] if title else []
-    after = ["", *(f"- {text(remark)}" for remark in remarks)] if remarks else []
+    before = [f"**{markdown_text(title)}**", ""] if title else []
+    after = ["", *(f"- {markdown_text(remark)}" for remark in remarks)] if remarks else []
     return [*before, heading, rule, *body, *after]
 
 

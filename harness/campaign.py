@@ -21,11 +21,12 @@ _RESULT = "result.json"
 @dataclass
 class Outcome:
     results: list[Result] = field(default_factory=list)
-    bad_input: bool = False
+    errors: dict[tuple[str, str], str] = field(default_factory=dict)
+    """The bad input that kept a design on a target from giving a result."""
 
     @property
     def exit_status(self) -> int:
-        return 2 if self.bad_input else int(any(r.status != "ok" for r in self.results))
+        return 2 if self.errors else int(any(r.status != "ok" for r in self.results))
 
 
 def requests_of(config: Config, catalogue: Catalogue) -> list[Request]:
@@ -53,7 +54,7 @@ def run_campaign(
                 result = await _result(request, runner)
         except (InputError, SourceError) as error:
             runner.progress.say(f"error: {request}: {error}")
-            outcome.bad_input = True
+            outcome.errors[request.design.name, request.target_name] = str(error)
         else:
             keep(result)
             outcome.results.append(result)

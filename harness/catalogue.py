@@ -1,4 +1,4 @@
-"""Finds the designs: ours, and those in the folders that CIPHERBENCH_CORES names."""
+"""Finds the designs: ours, and those in the folders that CIPHERBENCH_CORES or a config names."""
 
 import os
 import re
@@ -19,7 +19,7 @@ PACKAGED_CORES = Path(cores.__file__).parent
 
 class Catalogue:
     def __init__(self, extra_roots: Sequence[Path] = ()) -> None:
-        self.roots = [PACKAGED_CORES, *(root.resolve() for root in extra_roots)]
+        self.roots = list(dict.fromkeys([PACKAGED_CORES, *(r.resolve() for r in extra_roots)]))
         self.designs: dict[str, Design] = {}
         self.problems: list[str] = []
         """Descriptions that could not be read. They do not hide the others."""
@@ -37,12 +37,12 @@ class Catalogue:
                 add(file, description)
 
     @classmethod
-    def from_environment(cls) -> "Catalogue":
+    def from_environment(cls, more_roots: Sequence[Path] = ()) -> "Catalogue":
         roots = [Path(p) for p in os.environ.get("CIPHERBENCH_CORES", "").split(os.pathsep) if p]
         for root in roots:
             if not root.is_dir():
                 raise InputError(f"CIPHERBENCH_CORES names {root}, which is not a folder")
-        return cls(roots)
+        return cls([*roots, *more_roots])
 
     def find(self, name: str) -> Design | None:
         """By its exact name, which may end in parameter values: NAME+PARAMETER=VALUE."""
@@ -53,13 +53,16 @@ class Catalogue:
         design = self.designs[base]
         return design.with_parameters({v[1]: int(v[2]) for v in values if v}) if values else design
 
+    def matching(self, pattern: str) -> dict[str, Design]:
+        if variant := self.find(pattern):
+            return {variant.name: variant}
+        return {name: d for name, d in sorted(self.designs.items()) if fnmatchcase(name, pattern)}
+
     def select(self, patterns: Iterable[str]) -> list[Design]:
         """The designs that match any of the names or globs. Each must match one."""
         chosen: dict[str, Design] = {}
         for pattern in patterns:
-            matches = {n: d for n, d in sorted(self.designs.items()) if fnmatchcase(n, pattern)}
-            if variant := self.find(pattern):
-                matches = {variant.name: variant}
+            matches = self.matching(pattern)
             if not matches:
                 raise unknown("design", pattern, self.designs)
             chosen |= matches

@@ -12,7 +12,7 @@ from cipherbench import configs
 from cipherbench.db.records import Search
 from cipherbench.flows.target import Recipe, Target
 from cipherbench.harness.description import Name
-from cipherbench.harness.errors import unknown
+from cipherbench.harness.errors import InputError, unknown
 from cipherbench.harness.text_files import Table, read_toml
 
 PACKAGED = Path(configs.__file__).parent
@@ -23,8 +23,24 @@ Parameter = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$"
 Values = Annotated[tuple[Annotated[int, Field(ge=-(2**31), lt=2**32)], ...], Field(min_length=1)]
 
 
+Percent = Annotated[float, Field(ge=0, le=1000, strict=True)]
+Budget = Annotated[float, Field(gt=0, le=1e12, strict=True)]
+
+
+class GateRule(Table):
+    design: str = "*"
+    target: str | None = None
+    area_tolerance_percent: Percent | None = None
+    clock_tolerance_percent: Percent | None = None
+    max_area: Budget | None = None
+    min_mhz: Budget | None = None
+    min_throughput_mbps: Budget | None = None
+
+
 class Config(Table):
     format: Literal[1] = 1
+    cores: tuple[Path, ...] = ()
+    """Folders of designs."""
     designs: Annotated[tuple[str, ...], Field(min_length=1)] = ("*",)
     targets: Annotated[tuple[str, ...], Field(min_length=1)] = ("ecp5",)
     seeds: Annotated[int, Field(ge=1, le=MAX_SEEDS, strict=True)] = 3
@@ -34,6 +50,7 @@ class Config(Table):
     search: Search | None = None
     params: dict[Parameter, Values] = Field(default_factory=dict)
     target: dict[Name, Target] = Field(default_factory=dict)
+    gate: tuple[GateRule, ...] = ()
 
     def replacing(self, **options: object) -> "Config":
         """The config under the command line's options. Those not given are None."""
@@ -58,7 +75,20 @@ def read_config(path: Path | None) -> Config:
         name: target.model_copy(update={"liberty": target.liberty and path.parent / target.liberty})
         for name, target in config.target.items()
     }
-    return config.model_copy(update={"target": targets})
+    cores = tuple(_core_folder(path, listed) for listed in config.cores)
+    return config.model_copy(update={"target": targets, "cores": cores})
+
+
+def _core_folder(config: Path, listed: Path) -> Path:
+    """From a description, or a folder that holds some."""
+    path = config.parent / str(listed).replace("\\", "/")
+    if path.name == "designs.toml" and path.is_file():
+        return path.parent
+    if not (path.is_dir() and any(path.rglob("designs.toml"))):
+        raise InputError(
+            f"{config}: cores: {path} is no designs.toml, and no folder that holds one"
+        )
+    return path
 
 
 @cache

@@ -29,6 +29,20 @@ class Mapped:
     usage: Usage
 
 
+async def map_design(synthesis: yosys.Synthesis, steps: DesignSteps, recipe: str) -> Mapped:
+    """Synthesises and packs. `recipe` names the steps in the progress lines."""
+    target = synthesis.target
+    outputs: Outputs = {}
+    for step in synthesis.steps():
+        outputs = await steps.run(step.taking(outputs), _label(step.name, recipe))
+    netlist = Netlist.read(outputs[yosys.NETLIST], synthesis.sources.top)
+    packing = None
+    if target.routes:
+        outputs = await steps.run(nextpnr.pack_step(netlist, target), _label("pack", recipe))
+        packing = read_packing(outputs[nextpnr.REPORT], outputs[LOG], target.router, target.device)
+    return Mapped(netlist, count_area(netlist, target.area_model(), packing))
+
+
 class OpenFlow:
     def __init__(self, request: Request, steps: DesignSteps) -> None:
         self._request = request
@@ -56,19 +70,8 @@ class OpenFlow:
 
     async def map(self, recipe: str) -> Mapped:
         if recipe not in self._mapped:
-            outputs: Outputs = {}
-            for step in self._request.synthesis(recipe).steps():
-                outputs = await self._steps.run(step.taking(outputs), _label(step.name, recipe))
-            netlist = Netlist.read(outputs[yosys.NETLIST], self._request.sources.top)
-            packing = None
-            if self._target.routes:
-                step = nextpnr.pack_step(netlist, self._target)
-                outputs = await self._steps.run(step, _label("pack", recipe))
-                report, log = outputs[nextpnr.REPORT], outputs[LOG]
-                packing = read_packing(report, log, self._target.router, self._target.device)
-            self._mapped[recipe] = Mapped(
-                netlist, count_area(netlist, self._target.area_model(), packing)
-            )
+            synthesis = self._request.synthesis(recipe)
+            self._mapped[recipe] = await map_design(synthesis, self._steps, recipe)
         return self._mapped[recipe]
 
     async def area(self, recipe: str) -> float:

@@ -84,5 +84,5 @@ def measure(catalogue, workspace, time_limit=900, **settings):
     """The results of a run with these config keys, by design."""
     requests = requests_of(Config(**{"seeds": 1} | settings), catalogue)
     outcome = run_campaign(requests, new_runner(workspace, time_limit), lambda _: None)
-    assert not outcome.bad_input
+    assert not outcome.errors
     return {result.design: result for result in outcome.results}

@@ -36,7 +36,8 @@ def reproduce(
     from cipherbench.harness.reproduce import differences, rebuild, request_for
     from cipherbench.harness.staleness import staleness
 
-    catalogue, place, settings = open_catalogue(), open_workspace(workspace), read_config(config)
+    place, settings = open_workspace(workspace), read_config(config)
+    catalogue = open_catalogue(settings.cores)
     stored = find_result(place.archive(reference), design, target, catalogue)
     request = request_for(stored, catalogue, settings)
     if change := staleness(stored, catalogue):
@@ -96,7 +97,7 @@ def export(
     write_bundle(results, bundle)
     print(f"Wrote {len(results)} results to {bundle}", file=sys.stderr)
     if sources:
-        problems = write_replicas(results, path, open_catalogue(), settings)
+        problems = write_replicas(results, path, open_catalogue(settings.cores), settings)
         print(
             *problems, f"The scripts are {path / 'TARGET/DESIGN/run.sh'}", sep="\n", file=sys.stderr
         )

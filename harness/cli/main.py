@@ -10,7 +10,7 @@ import typer
 
 from cipherbench.db.errors import FilterError, StoreError
 from cipherbench.flows.errors import MissingToolError, SourceError
-from cipherbench.harness.cli import browse, designs, doctor, exchange, measure, publish
+from cipherbench.harness.cli import browse, designs, doctor, exchange, gate, measure, publish
 from cipherbench.harness.cli.options import CHOSEN_WORKSPACE, WorkspaceOption
 from cipherbench.harness.errors import InputError
 
@@ -22,7 +22,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command("list")(designs.list_designs)
-for command in (designs.verify, measure.run, browse.rank, browse.plot, browse.show):
+for command in (designs.verify, measure.run, gate.check, browse.rank, browse.plot, browse.show):
     app.command()(command)
 for command in (publish.serve, publish.site, exchange.reproduce, exchange.export):
     app.command()(command)

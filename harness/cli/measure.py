@@ -4,7 +4,7 @@ import shlex
 import shutil
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -16,6 +16,11 @@ from cipherbench.harness.cli.options import (
     open_catalogue,
     open_workspace,
 )
+from cipherbench.harness.errors import InputError
+
+if TYPE_CHECKING:
+    from cipherbench.harness.catalogue import Catalogue
+    from cipherbench.harness.config import Config
 
 DesignsOption = Annotated[
     list[str] | None,
@@ -26,19 +31,48 @@ TargetsOption = Annotated[
     typer.Option("--target", metavar="NAME", help="Replaces the config's targets. Repeatable."),
 ]
 SeedsOption = Annotated[int | None, typer.Option(min=1, max=100, metavar="N", help="Placer seeds.")]
+ParamsOption = Annotated[
+    list[str] | None,
+    typer.Option("--param", metavar="NAME=1,2,4", help="A design for each value. Repeatable."),
+]
+ConfigArgument = Annotated[
+    Path | None, typer.Argument(metavar="[CONFIG]", help="Default: the packaged quick.toml.")
+]
+
+
+def open_config(
+    config: Path | None,
+    designs: list[str] | None,
+    targets: list[str] | None,
+    seeds: int | None,
+    params: list[str] | None,
+    native: bool,
+) -> "tuple[Config, Catalogue]":
+    """A config that lists cores and no designs means the designs of those cores."""
+    from cipherbench.harness.config import read_config
+    from cipherbench.harness.sweep import parse_sweep
+
+    settings = read_config(config)
+    catalogue = open_catalogue(settings.cores)
+    if settings.cores and not designs and "designs" not in settings.model_fields_set:
+        roots = [root.resolve() for root in settings.cores]
+        found = catalogue.designs.items()
+        designs = [name for name, d in found if any(map(d.file.is_relative_to, roots))]
+        if not designs:
+            raise InputError(f"{config}: its cores describe no design")
+    sweep = parse_sweep(params or [])
+    chosen = settings.replacing(
+        designs=designs, targets=targets, seeds=seeds, params=sweep, native=native or None
+    )
+    return chosen, catalogue
 
 
 def run(
-    config: Annotated[
-        Path | None, typer.Argument(metavar="[CONFIG]", help="Default: the packaged quick.toml.")
-    ] = None,
+    config: ConfigArgument = None,
     designs: DesignsOption = None,
     targets: TargetsOption = None,
     seeds: SeedsOption = None,
-    params: Annotated[
-        list[str] | None,
-        typer.Option("--param", metavar="NAME=1,2,4", help="A design for each value. Repeatable."),
-    ] = None,
+    params: ParamsOption = None,
     native: NativeOption = False,
     jobs: JobsOption = None,
     workspace: WorkspaceOption = None,
@@ -46,19 +80,11 @@ def run(
     """Verify, time, synthesise, place and route, store, and print the ranking."""
     from cipherbench.harness.campaign import requests_of, run_campaign
     from cipherbench.harness.cli.tables import print_run
-    from cipherbench.harness.config import read_config
     from cipherbench.harness.progress import Progress
     from cipherbench.harness.runner import Runner
-    from cipherbench.harness.sweep import parse_sweep
 
-    settings = read_config(config).replacing(
-        designs=designs,
-        targets=targets,
-        seeds=seeds,
-        params=parse_sweep(params or []),
-        native=native or None,
-    )
-    catalogue, place = open_catalogue(), open_workspace(workspace)
+    settings, catalogue = open_config(config, designs, targets, seeds, params, native)
+    place = open_workspace(workspace)
     requests = requests_of(settings, catalogue)
     runner = Runner(place, Progress(), jobs, settings.time_limit)
     place.store.prepare()

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Sequence
 from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -45,10 +46,10 @@ def open_workspace(option: Path | None) -> "Workspace":
     return Workspace.at(option or CHOSEN_WORKSPACE.get())
 
 
-def open_catalogue() -> "Catalogue":
+def open_catalogue(more_roots: Sequence[Path] = ()) -> "Catalogue":
     from cipherbench.harness.catalogue import Catalogue
 
-    catalogue = Catalogue.from_environment()
+    catalogue = Catalogue.from_environment(more_roots)
     for problem in catalogue.problems:
         print(f"error: {problem}", file=sys.stderr)
     return catalogue

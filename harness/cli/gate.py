@@ -1,0 +1,95 @@
+"""The command `check`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from cipherbench.harness.cli.measure import (
+    ConfigArgument,
+    DesignsOption,
+    ParamsOption,
+    SeedsOption,
+    TargetsOption,
+    open_config,
+)
+from cipherbench.harness.cli.options import (
+    JobsOption,
+    NativeOption,
+    WorkspaceOption,
+    finish,
+    open_workspace,
+)
+from cipherbench.harness.errors import InputError
+
+_FORMAT_OF_SUFFIX = {".txt": "text", ".md": "md", ".xml": "junit", ".json": "json"}
+
+
+def check(
+    baseline: Annotated[Path, typer.Option(metavar="FILE", help="The figures to hold to.")],
+    config: ConfigArgument = None,
+    update: Annotated[bool, typer.Option("--update", help="Write the baseline.")] = False,
+    fast: Annotated[
+        bool, typer.Option("--fast", help="No routing: verification, cycles and area.")
+    ] = False,
+    output: Annotated[Literal["text", "md", "junit", "json"], typer.Option("--format")] = "text",
+    reports: Annotated[
+        list[Path] | None,
+        typer.Option("--report", metavar="FILE", help="Also write a .md, .xml, .json or .txt."),
+    ] = None,
+    designs: DesignsOption = None,
+    targets: TargetsOption = None,
+    seeds: SeedsOption = None,
+    params: ParamsOption = None,
+    native: NativeOption = False,
+    jobs: JobsOption = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Fail if a design has become wrong, slower or larger than its baseline, and say why."""
+    from cipherbench.harness.gate.baseline import read_baseline, write_baseline
+    from cipherbench.harness.gate.check import Gate
+    from cipherbench.harness.gate.findings import exit_status
+    from cipherbench.harness.gate.reports import REPORTS
+    from cipherbench.harness.gate.scope import scope_of
+    from cipherbench.harness.progress import Progress
+    from cipherbench.harness.runner import Runner
+
+    for path in reports or ():
+        if path.suffix.lower() not in _FORMAT_OF_SUFFIX:
+            raise InputError(f"--report {path} must end in {', '.join(_FORMAT_OF_SUFFIX)}")
+        if path.resolve() == baseline.resolve():
+            raise InputError(f"--report {path} would overwrite the baseline")
+    if update and (reports or output != "text"):
+        raise InputError("--update compares nothing, so it takes no --format or --report")
+    recorded = {} if update and not baseline.exists() else read_baseline(baseline)
+    settings, catalogue = open_config(config, designs, targets, seeds, params, native)
+    place, progress = open_workspace(workspace), Progress()
+    scope = scope_of(settings, catalogue, recorded)
+    gate = Gate(scope, recorded, lambda: Runner(place, progress, jobs, settings.time_limit), fast)
+
+    if update:
+        if catalogue.problems:
+            raise InputError("the baseline is not updated while a description cannot be read")
+        entries, verdicts = gate.update()
+        if verdicts:
+            print(REPORTS["text"](verdicts, False), end="")
+            print(f"{baseline} is not updated while a design fails", file=sys.stderr)
+            raise typer.Exit(2 if gate.bad_input else 1)
+        if not entries:
+            raise InputError(f"no design would be left in {baseline}")
+        write_baseline(entries, baseline)
+        for design, target in scope.gone:
+            print(f"Removed {design} on {target}, which is described no more", file=sys.stderr)
+        print(
+            f"Wrote {len(scope.requests)} of {len(entries)} entries in {baseline}", file=sys.stderr
+        )
+        return
+
+    verdicts = gate.check()
+    print(REPORTS[output](verdicts, fast), end="")
+    for path in reports or ():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        report = REPORTS[_FORMAT_OF_SUFFIX[path.suffix.lower()]](verdicts, fast)
+        path.write_text(report, encoding="utf-8")
+    raise finish(2 if gate.bad_input else exit_status(verdicts), catalogue)

@@ -1,0 +1,1 @@
+"""The regression gate: compares designs with a baseline, and says why they differ."""

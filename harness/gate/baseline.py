@@ -1,0 +1,124 @@
+"""The baseline file: what the gate holds each design to. It is stable, and diffs line by line."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, ValidationError
+
+from cipherbench.db.records import Record
+from cipherbench.harness.errors import InputError
+from cipherbench.harness.text_files import describe, read_text
+
+MAX_BYTES = 64 << 20
+FORMAT = 1
+_FORMAT_KEY = "cipherbench_baseline"
+_CONFLICT = re.compile(r"^(<{7}|={7}|>{7}|\|{7})( |$)", re.MULTILINE)
+
+Size = NonNegativeInt | NonNegativeFloat
+Key = tuple[str, str]
+"""A design and a target."""
+
+
+class Count(NamedTuple):
+    cycles: int
+    latency: int
+    back_to_back: float | None
+
+
+class AreaFigures(Record):
+    value: Size
+    unit: str
+    ffs: NonNegativeInt
+    brams: Size
+    dsps: NonNegativeInt
+    by_module: dict[str, int | float]
+    rebuilds: dict[str, Size]
+    """The area under each variation that keeps the function."""
+    tolerance_percent: NonNegativeFloat
+
+
+class ClockFigures(Record):
+    seeds_mhz: Annotated[dict[int, PositiveFloat], Field(min_length=1)]
+    tolerance_percent: NonNegativeFloat
+
+
+class Entry(Record):
+    tools: dict[str, str]
+    options: str
+    logic: str
+    area: AreaFigures
+    clock: ClockFigures | None
+    """None if it was not routed."""
+    bits_per_cycle: PositiveFloat | None
+    """Of a long message."""
+    cycles: Annotated[dict[str, Count], Field(min_length=1)]
+
+
+class _File(Record):
+    cipherbench_baseline: Literal[1]
+    designs: Annotated[
+        dict[str, Annotated[dict[str, Entry], Field(min_length=1)]], Field(min_length=1)
+    ]
+
+
+def read_baseline(path: Path) -> dict[Key, Entry]:
+    if not path.exists():
+        raise InputError(f"the baseline {path} does not exist. `check --update` writes it")
+    text = read_text(path, MAX_BYTES)
+    if mark := _CONFLICT.search(text):
+        line = text.count("\n", 0, mark.start()) + 1
+        raise InputError(
+            f"{path}:{line}: a merge-conflict mark. Take either side, then run `check --update`"
+        )
+    try:
+        content = json.loads(text, object_pairs_hook=_without_repeats)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is damaged or cut short: {error}") from None
+    if not isinstance(content, dict) or _FORMAT_KEY not in content:
+        raise InputError(f"{path} is not a baseline. `check --update` writes one")
+    if content[_FORMAT_KEY] != FORMAT:
+        raise InputError(
+            f"{path} has format {content[_FORMAT_KEY]!r}, and this cipherbench reads format "
+            f"{FORMAT}. Upgrade cipherbench"
+        )
+    try:
+        designs = _File.model_validate(content).designs
+    except ValidationError as error:
+        raise InputError(f"{path}: {describe(error)}") from None
+    return {(design, t): entry for design, own in designs.items() for t, entry in own.items()}
+
+
+def _without_repeats(pairs: Sequence[tuple[str, Any]]) -> dict[str, Any]:
+    """A merge that kept both sides would otherwise lose one without a word."""
+    found: dict[str, Any] = {}
+    for name, value in pairs:
+        if name in found:
+            raise ValueError(f"{name!r} stands twice")
+        found[name] = value
+    return found
+
+
+def write_baseline(entries: Mapping[Key, Entry], path: Path) -> None:
+    """The file is replaced whole or not at all."""
+    designs: dict[str, dict[str, object]] = {}
+    for (design, target), entry in sorted(entries.items()):
+        designs.setdefault(design, {})[target] = entry.model_dump(mode="json")
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f"{path.name}.part")
+    try:
+        draft.write_text(_text({_FORMAT_KEY: FORMAT, "designs": designs}) + "\n")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _text(value: object, indent: str = "") -> str:
+    if not isinstance(value, dict) or not value:
+        return json.dumps(value)
+    inner = indent + "  "
+    lines = [f"{inner}{json.dumps(name)}: {_text(item, inner)}" for name, item in value.items()]
+    return "{\n" + ",\n".join(lines) + f"\n{indent}}}"

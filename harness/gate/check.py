@@ -1,0 +1,123 @@
+"""Runs the gate: builds the designs, measures further where in doubt, and gives the verdicts."""
+
+import asyncio
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+
+from cipherbench.flows.errors import FlowError
+from cipherbench.harness.campaign import run_campaign
+from cipherbench.harness.concurrency import gather
+from cipherbench.harness.gate.baseline import Entry, Key
+from cipherbench.harness.gate.findings import Cause, Finding, Verdict
+from cipherbench.harness.gate.judge import judge, needs_rebuilds, needs_seeds
+from cipherbench.harness.gate.noise import BASELINE_SEEDS, rebuilt_areas
+from cipherbench.harness.gate.observation import Observation
+from cipherbench.harness.gate.scope import Scope
+from cipherbench.harness.request import Request, options_digest
+from cipherbench.harness.runner import Runner
+
+
+class Gate:
+    def __init__(
+        self,
+        scope: Scope,
+        baseline: Mapping[Key, Entry],
+        new_runner: Callable[[], Runner],
+        fast: bool,
+    ) -> None:
+        """`fast` leaves out routing. A runner serves one event loop, so each stage gets its own."""
+        self._scope = scope
+        self._baseline = baseline
+        self._new_runner = new_runner
+        self._fast = fast
+        self._seen: dict[Key, Observation] = {}
+        self._faults: dict[Key, Finding] = {}
+        self.bad_input = False
+
+    def check(self) -> list[Verdict]:
+        requests = self._scope.requests
+        for key in self._scope.gone:
+            self._fail(key, "design", "in the baseline and selected, but described no more")
+        for key in requests.keys() & self._baseline.keys():
+            if reason := self._incomparable(requests[key], self._baseline[key]):
+                self._faults[key] = Finding("design", "not comparable", reason)
+        self._measure([key for key in requests if key not in self._faults], 0)
+        self._measure(self._in_doubt(needs_seeds), BASELINE_SEEDS)
+        self._rebuild(self._in_doubt(needs_rebuilds))
+        findings = {
+            key: judge(self._baseline.get(key), seen, self._scope.rule(key))
+            for key, seen in self._seen.items()
+        }
+        findings |= {key: [fault] for key, fault in self._faults.items()}
+        return [Verdict(*key, found) for key, found in sorted(findings.items())]
+
+    def update(self) -> tuple[dict[Key, Entry], list[Verdict]]:
+        """The new baseline, and the designs that failed, which make it unfit to be written."""
+        self._measure(self._scope.requests, BASELINE_SEEDS)
+        if not self._faults:
+            self._rebuild(list(self._seen))
+        entries = {key: old for key, old in self._baseline.items() if key not in self._scope.gone}
+        for key, seen in self._seen.items():
+            old, new = entries.get(key), seen.entry()
+            # What a fast update cannot measure still holds if the netlist is the same.
+            if self._fast and old and new == old.model_copy(update={"clock": None}):
+                new = old
+            entries[key] = new
+        return entries, [Verdict(*key, [fault]) for key, fault in sorted(self._faults.items())]
+
+    def _incomparable(self, request: Request, entry: Entry) -> str | None:
+        tools = request.target.tool_versions()
+        if tools != entry.tools:
+            return f"the baseline is from {_listed(entry.tools)}, and these are {_listed(tools)}"
+        if options_digest(request.target, False) != entry.options:
+            return "the baseline is from other options, scripts or another device"
+        if request.seeds and not self._fast and entry.clock is None:
+            return "the baseline has no clock: update it without --fast, or check with --fast"
+        return None
+
+    def _in_doubt(self, needs: Callable[..., bool]) -> list[Key]:
+        rule, entry = self._scope.rule, self._baseline.get
+        return [key for key, seen in self._seen.items() if needs(entry(key), seen, rule(key))]
+
+    def _measure(self, keys: Iterable[Key], least_seeds: int) -> None:
+        requests = [
+            replace(request, seed_count=0 if self._fast else max(request.seed_count, least_seeds))
+            for request in (self._scope.requests[key] for key in keys)
+        ]
+        if not requests:
+            return
+        outcome = run_campaign(requests, self._new_runner(), lambda _: None)
+        self.bad_input |= bool(outcome.errors)
+        for key, error in outcome.errors.items():
+            self._fail(key, "design", f"no figures: {error}")
+        for result in outcome.results:
+            key = result.design, result.target
+            if result.status == "ok":
+                design = self._scope.requests[key].design
+                self._seen[key] = Observation(result, design.algorithm.table.block_bytes)
+            elif "fails verification" in (result.reason or ""):
+                self._fail(key, "verification", str(result.reason))
+            else:
+                self._fail(key, "design", f"no figures: {result.reason}")
+
+    def _rebuild(self, keys: Iterable[Key]) -> None:
+        async def rebuild(key: Key, runner: Runner) -> None:
+            try:
+                areas = await rebuilt_areas(self._scope.requests[key], runner)
+                self._seen[key] = replace(self._seen[key], rebuilds=areas)
+            except FlowError as error:
+                self._fail(key, "design", f"no figures: {error}")
+
+        async def rebuild_all() -> None:
+            runner = self._new_runner()
+            await gather(rebuild(key, runner) for key in keys)
+
+        asyncio.run(rebuild_all())
+
+    def _fail(self, key: Key, cause: Cause, message: str) -> None:
+        self._seen.pop(key, None)
+        self._faults[key] = Finding(cause, "failed", message)
+
+
+def _listed(tools: Mapping[str, str]) -> str:
+    return " and ".join(f"{name} {version}" for name, version in tools.items())

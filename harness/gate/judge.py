@@ -1,0 +1,181 @@
+"""Compares what was measured with a baseline's entry and a config's rule."""
+
+from collections.abc import Iterator
+from statistics import fmean, median
+
+from cipherbench.db.records import Result
+from cipherbench.db.rows import NOISE_SEEDS
+from cipherbench.db.text import number
+from cipherbench.harness.config import GateRule
+from cipherbench.harness.gate.baseline import AreaFigures, ClockFigures, Entry
+from cipherbench.harness.gate.cycles import judge_cycles
+from cipherbench.harness.gate.findings import Cause, Finding, Outcome, percent_change
+from cipherbench.harness.gate.observation import Observation
+
+_MODULES_SHOWN = 6
+# A loss between these multiples of its tolerance is measured further before the verdict.
+_BORDERLINE = 0.5, 2.0
+
+
+def judge(entry: Entry | None, seen: Observation, rule: GateRule) -> list[Finding]:
+    """A budget takes the place of the comparison of its figure with the baseline."""
+    budgets = list(_budgets(entry, seen, rule))
+    if entry is None:
+        clock = f", {number(seen.result.fmax_mhz, 1)} MHz" * bool(seen.seeds_mhz)
+        figures = f"{number(seen.area.value)} {seen.area.unit}{clock}"
+        return [Finding("design", "new", f"not in the baseline: {figures}"), *budgets]
+    findings = [judge_cycles(entry.cycles, seen.cycles, seen.block_bytes)]
+    if rule.max_area is None:
+        findings += [_area(entry.area, seen, rule), *_flip_flops(entry.area, seen, rule)]
+    findings += _hard_blocks(entry.area, seen)
+    if entry.clock and seen.seeds_mhz and rule.min_mhz is None:
+        findings.append(_clock(entry.clock, seen, rule))
+    return [*findings, *budgets, *_throughput(entry, seen)]
+
+
+def needs_rebuilds(entry: Entry | None, seen: Observation, rule: GateRule) -> bool:
+    """One build is one sample of the noise. A config's own tolerance is taken at its word."""
+    if entry is None or rule.max_area is not None or rule.area_tolerance_percent is not None:
+        return False
+    growth, tolerance = _area_change(entry.area, seen), entry.area.tolerance_percent
+    return _BORDERLINE[0] * tolerance < growth <= _BORDERLINE[1] * tolerance
+
+
+def needs_seeds(entry: Entry | None, seen: Observation, rule: GateRule) -> bool:
+    if not seen.seeds_mhz:
+        return False
+    if any(f.outcome == "failed" and f.cause != "area" for f in _budgets(entry, seen, rule)):
+        return True
+    if entry is None or entry.clock is None or rule.min_mhz is not None:
+        return False
+    loss, tolerance = -_clock_change(entry.clock, seen), _clock_tolerance(entry.clock, rule)
+    clear = loss > _BORDERLINE[1] * tolerance and len(seen.seeds_mhz) >= NOISE_SEEDS
+    return loss > _BORDERLINE[0] * tolerance and not clear
+
+
+def _outcome(gain_percent: float, tolerance: float) -> Outcome:
+    return (
+        "failed"
+        if gain_percent < -tolerance
+        else "improved"
+        if gain_percent > tolerance
+        else "passed"
+    )
+
+
+def _area_change(before: AreaFigures, seen: Observation) -> float:
+    shared = before.rebuilds.keys() & seen.rebuilds.keys()
+    return percent_change(
+        fmean([before.value, *(before.rebuilds[name] for name in shared)]),
+        fmean([seen.area.value, *(seen.rebuilds[name] for name in shared)]),
+    )
+
+
+def _area_tolerance(before: AreaFigures, rule: GateRule) -> float:
+    given = rule.area_tolerance_percent
+    return before.tolerance_percent if given is None else given
+
+
+def _area(before: AreaFigures, seen: Observation, rule: GateRule) -> Finding:
+    change, tolerance = _area_change(before, seen), _area_tolerance(before, rule)
+    builds = f" over {1 + len(seen.rebuilds)} builds" * bool(seen.rebuilds)
+    message = (
+        f"{number(before.value)} -> {number(seen.area.value)} {before.unit}, "
+        f"{change:+.1f}%{builds} (tolerance {tolerance:g}%)"
+    )
+    outcome = _outcome(-change, tolerance)
+    return Finding("area", outcome, message, () if outcome == "passed" else _modules(before, seen))
+
+
+def _modules(before: AreaFigures, seen: Observation) -> list[str]:
+    now = {part.module: part.area for part in seen.area.by_module}
+    pairs = {m: (before.by_module.get(m, 0), now.get(m, 0)) for m in before.by_module | now}
+    moved = sorted(pairs.items(), key=lambda item: -abs(item[1][1] - item[1][0]))
+    return [
+        f"{module}: {number(old)} -> {number(new)} ({new - old:+,.0f})"
+        for module, (old, new) in moved[:_MODULES_SHOWN]
+        if old != new
+    ]
+
+
+def _flip_flops(before: AreaFigures, seen: Observation, rule: GateRule) -> Iterator[Finding]:
+    if seen.area.ffs != before.ffs:
+        change, tolerance = percent_change(before.ffs, seen.area.ffs), _area_tolerance(before, rule)
+        message = f"{before.ffs:,} -> {seen.area.ffs:,}, {change:+.1f}% (tolerance {tolerance:g}%)"
+        yield Finding("flip-flops", _outcome(-change, tolerance), message)
+
+
+def _hard_blocks(before: AreaFigures, seen: Observation) -> Iterator[Finding]:
+    counts = {"block RAMs": (before.brams, seen.area.brams), "DSPs": (before.dsps, seen.area.dsps)}
+    for name, (old, new) in counts.items():
+        if old != new:
+            yield Finding("hard blocks", _outcome(old - new, 0), f"{old:g} -> {new:g} {name}")
+
+
+def _clocks(before: ClockFigures, seen: Observation) -> tuple[float, float]:
+    """The medians. The same netlist gives the same clock on a seed, and so has not changed."""
+    old, new = before.seeds_mhz, seen.seeds_mhz
+    shared = old.keys() & new.keys()
+    same = shared and all(old[seed] == new[seed] for seed in shared)
+    return median(old.values()), median((old if same else new).values())
+
+
+def _clock_change(before: ClockFigures, seen: Observation) -> float:
+    return percent_change(*_clocks(before, seen))
+
+
+def _clock_tolerance(before: ClockFigures, rule: GateRule) -> float:
+    given = rule.clock_tolerance_percent
+    return before.tolerance_percent if given is None else given
+
+
+def _clock(before: ClockFigures, seen: Observation, rule: GateRule) -> Finding:
+    (old, new), tolerance = _clocks(before, seen), _clock_tolerance(before, rule)
+    change, seeds = percent_change(old, new), len(seen.seeds_mhz)
+    message = (
+        f"{old:.1f} -> {new:.1f} MHz, {change:+.1f}% on {seeds} seed{'s' * (seeds > 1)} "
+        f"(tolerance {tolerance:g}%)"
+    )
+    outcome = _outcome(change, tolerance)
+    return Finding("clock", outcome, message, _path(seen.result) if outcome == "failed" else ())
+
+
+def _path(result: Result) -> list[str]:
+    path = result.critical_path
+    if path is None:
+        return []
+    hops = [f"{hop.logic_ns:.2f} + {hop.routing_ns:.2f} ns  {hop.net}" for hop in path.hops]
+    return [f"critical path (logic + routing), from {path.start} to {path.end}:", *hops]
+
+
+def _throughput(entry: Entry, seen: Observation) -> Iterator[Finding]:
+    """It only explains: the cycles and the clock have each been judged."""
+    old_rate, new_rate = entry.bits_per_cycle, seen.bits_per_cycle
+    if old_rate and new_rate and entry.clock and seen.seeds_mhz:
+        old_clock, new_clock = _clocks(entry.clock, seen)
+        old, new = old_rate * old_clock, new_rate * new_clock
+        if old != new:
+            message = (
+                f"{number(old)} -> {number(new)} Mbit/s, {percent_change(old, new):+.1f}%: "
+                f"{percent_change(old_rate, new_rate):+.1f}% from cycles, "
+                f"{percent_change(old_clock, new_clock):+.1f}% from the clock"
+            )
+            yield Finding("throughput", "passed", message)
+
+
+def _budgets(entry: Entry | None, seen: Observation, rule: GateRule) -> Iterator[Finding]:
+    def held(cause: Cause, kept: bool, message: str, why: list[str]) -> Finding:
+        return Finding(cause, "passed" if kept else "failed", message, () if kept else why)
+
+    area, clock, rate = seen.area, seen.result.fmax_mhz, seen.bits_per_cycle
+    if rule.max_area is not None:
+        message = f"{number(area.value)} {area.unit} (budget: at most {rule.max_area:,.10g})"
+        modules = _modules(entry.area, seen) if entry else []
+        yield held("area", area.value <= rule.max_area, message, modules)
+    if clock and rule.min_mhz is not None:
+        message = f"{clock:.1f} MHz (budget: at least {rule.min_mhz:g})"
+        yield held("clock", clock >= rule.min_mhz, message, _path(seen.result))
+    if clock and rule.min_throughput_mbps is not None:
+        throughput, least = rate and rate * clock, rule.min_throughput_mbps
+        message = f"{number(throughput)} Mbit/s on long messages (budget: at least {least:,.10g})"
+        yield held("throughput", (throughput or 0) >= least, message, _path(seen.result))

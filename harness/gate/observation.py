@@ -1,0 +1,69 @@
+"""What the gate has measured of a design, and how that goes into a baseline."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from cipherbench.db.criteria import Criteria
+from cipherbench.db.records import Area, Result
+from cipherbench.db.rows import Cycles
+from cipherbench.harness.gate.baseline import AreaFigures, ClockFigures, Count, Entry
+from cipherbench.harness.gate.noise import area_tolerance, clock_tolerance
+
+
+@dataclass(frozen=True)
+class Observation:
+    result: Result
+    """It has figures."""
+    block_bytes: int
+    rebuilds: Mapping[str, float] = field(default_factory=dict)
+
+    @property
+    def area(self) -> Area:
+        assert self.result.area is not None
+        return self.result.area
+
+    @property
+    def seeds_mhz(self) -> dict[int, float]:
+        return {route.seed: route.fmax_mhz for route in self.result.routes if route.fmax_mhz}
+
+    @property
+    def bits_per_cycle(self) -> float | None:
+        return Cycles.of(self.result, Criteria()).rates.get("long")
+
+    @property
+    def cycles(self) -> dict[str, Count]:
+        """The usual case comes first: encrypting a message under a reused key."""
+        timings = sorted(
+            self.result.timings,
+            key=lambda t: (t.new_key, t.operation == "decrypt", t.content != "message", t.content),
+        )
+        return {
+            f"{t.operation} {t.content}{', new key' * t.new_key}, {t.size} bytes": Count(
+                t.cycles, t.latency, t.interval and round(t.interval, 4)
+            )
+            for t in timings
+        }
+
+    def entry(self) -> Entry:
+        area, provenance, seeds = self.area, self.result.provenance, self.seeds_mhz
+        clock = None
+        if seeds:
+            clock = ClockFigures(seeds_mhz=seeds, tolerance_percent=clock_tolerance(seeds.values()))
+        return Entry(
+            tools=provenance.tools,
+            options=provenance.options_digest,
+            logic=provenance.logic_digest,
+            area=AreaFigures(
+                value=area.value,
+                unit=area.unit,
+                ffs=area.ffs,
+                brams=area.brams,
+                dsps=area.dsps,
+                by_module=dict(sorted((part.module, part.area) for part in area.by_module)),
+                rebuilds=dict(self.rebuilds),
+                tolerance_percent=area_tolerance([area.value, *self.rebuilds.values()]),
+            ),
+            clock=clock,
+            bits_per_cycle=self.bits_per_cycle,
+            cycles=self.cycles,
+        )

@@ -1,0 +1,62 @@
+"""Which designs a gate's config asks for, among those that exist and those of the baseline."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from cipherbench.harness.campaign import requests_of
+from cipherbench.harness.catalogue import Catalogue
+from cipherbench.harness.config import Config, GateRule
+from cipherbench.harness.errors import InputError, unknown
+from cipherbench.harness.gate.baseline import Key
+from cipherbench.harness.request import Request
+
+
+@dataclass(frozen=True)
+class Scope:
+    config: Config
+    requests: dict[Key, Request]
+    gone: list[Key]
+    """Selected and in the baseline, but described no more."""
+
+    def rule(self, key: Key) -> GateRule:
+        """Later rules add to earlier ones, and override them."""
+        settings: dict[str, object] = {}
+        for rule in self.config.gate:
+            if _names(rule.design, key[0]) and rule.target in (None, key[1]):
+                settings |= rule.model_dump(exclude_unset=True)
+        return GateRule.model_validate(settings)
+
+
+def _names(pattern: str, design: str) -> bool:
+    """A design's name stands for the points of its sweep too."""
+    return fnmatchcase(design, pattern) or fnmatchcase(design.partition("+")[0], pattern)
+
+
+def scope_of(config: Config, catalogue: Catalogue, recorded: Collection[Key]) -> Scope:
+    if config.search:
+        raise InputError("the gate builds the default recipe: remove [search] from its config")
+    absent = [k for k in recorded if k[1] in config.targets and catalogue.find(k[0]) is None]
+    gone = [key for key in absent if any(_names(pattern, key[0]) for pattern in config.designs)]
+    patterns = [
+        pattern
+        for pattern in config.designs
+        if catalogue.matching(pattern) or not any(_names(pattern, design) for design, _ in gone)
+    ]
+    requests = requests_of(config.replacing(designs=patterns), catalogue) if patterns else []
+    scope = Scope(config, {(r.design.name, r.target_name): r for r in requests}, gone)
+
+    # A budget that applies to nothing would be a check that cannot fail.
+    known = {*catalogue.designs, *(design for design, _ in (*recorded, *scope.requests))}
+    for rule in config.gate:
+        if not any(_names(rule.design, design) for design in known):
+            raise unknown("design of a [[gate]] rule", rule.design, known)
+        if rule.target is not None:
+            config.find_target(rule.target)
+    for key, request in scope.requests.items():
+        rule, target = scope.rule(key), request.target
+        if (rule.min_mhz or rule.min_throughput_mbps) and not (target.routes or target.vivado_part):
+            raise InputError(
+                f"{request} has no clock to hold to a budget: give its [[gate]] rule a target"
+            )
+    return scope

@@ -1,0 +1,119 @@
+"""Shows the gate harmless edits and real faults in two designs, and prints what it made of them.
+
+    python scripts/gate_experiment.py [WORDS]       only the edits whose names hold those words
+
+It edits copies of the cores, and uses the workspace's cache. It exits 1 if there is more than one
+false alarm, or if a fault is missed or gets the wrong cause.
+"""
+
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import gate_edits
+from gate_edits import Edit, Subject
+
+from cipherbench.harness.catalogue import PACKAGED_CORES, Catalogue
+
+Findings = dict[str, Any]
+
+
+class Trial:
+    """A maintainer's repository, holding one design under a name of its own."""
+
+    def __init__(self, subject: Subject, folder: Path) -> None:
+        self._subject = subject
+        self._cores, self._config = folder / "cores", folder / "gate.toml"
+        self._baseline = folder / "baseline.json"
+        self._config.write_text('format = 1\ncores = ["cores"]\nseeds = 1\n')
+        self._check_out()
+        self._check("--update").check_returncode()
+        (targets,) = json.loads(self._baseline.read_text())["designs"].values()
+        self.entry = targets["ecp5"]
+
+    def findings(self, edit: Edit, *options: str) -> Findings:
+        before = self._check_out()
+        edit(self._cores)
+        if self._files() == before:
+            sys.exit("the edit changed nothing")
+        done = self._check("--format", "json", *options)
+        if done.returncode == 2:
+            sys.exit("the gate could not run")
+        (design,) = json.loads(done.stdout)["designs"]
+        return {finding["cause"]: finding for finding in design["findings"]}
+
+    def _check_out(self) -> list[bytes]:
+        shutil.rmtree(self._cores, ignore_errors=True)
+        others = shutil.ignore_patterns("*.toml", "*.py", "*.txt", "*.md", "__pycache__")
+        for name in self._subject.folders:
+            shutil.copytree(PACKAGED_CORES / name, self._cores / name, ignore=others)
+        for core in self._cores.glob("*/*.core"):
+            core.write_text(core.read_text().replace("cipherbench:", "trial:"))
+        table = Catalogue().designs[self._subject.design].table
+        keys = {"algorithm", "core", "description", "author", "interface", "width"}
+        lines = [f"{key} = {json.dumps(v)}" for key, v in table.model_dump(include=keys).items()]
+        description = "\n".join(["format = 1", f"[designs.trial-{self._subject.design}]", *lines])
+        (self._cores / "designs.toml").write_text(description.replace("cipherbench:", "trial:"))
+        return self._files()
+
+    def _files(self) -> list[bytes]:
+        return [path.read_bytes() for path in sorted(self._cores.glob("*/*"))]
+
+    def _check(self, *options: str) -> subprocess.CompletedProcess[bytes]:
+        program = Path(sys.executable).with_name("cipherbench")
+        command = [program, "check", self._config, "--baseline", self._baseline, *options]
+        return subprocess.run(list(map(str, command)), stdout=subprocess.PIPE, check=False)
+
+
+def faults(subject: Subject, luts: int) -> dict[str, tuple[Edit, str, str]]:
+    """Each with the cause that must be given, and words that its finding must hold."""
+    ballast = gate_edits.more_luts(subject.top, round(0.08 * luts))
+    return {
+        "one more cycle a block": (subject.slower_block, "cycles", "+1 for each 16-byte block"),
+        "one more cycle a message": (gate_edits.SLOWER_START, "cycles", "+1 for each message"),
+        "8% more LUTs": (ballast, "area", "ballast"),
+        "a path 20% longer": (
+            gate_edits.longer_path(subject.top, subject.chain_luts),
+            "clock",
+            "chain",
+        ),
+        "a broken tag check": (gate_edits.BROKEN_TAG_CHECK, "verification", "forge"),
+    }
+
+
+def failures(findings: Findings) -> list[str]:
+    return [cause for cause, finding in findings.items() if finding["outcome"] == "failed"]
+
+
+def main() -> None:
+    wanted, alarms, misses = " ".join(sys.argv[1:]), 0, 0
+    print("| design | edit | fails on | the gate's words |\n| --- | --- | --- | --- |")
+
+    def show(design: str, edit: str, findings: Findings, causes: list[str]) -> None:
+        words = "; ".join(findings[cause]["message"] for cause in causes if cause in findings)
+        print(f"| {design} | {edit} | {', '.join(failures(findings))} | {words} |", flush=True)
+
+    for subject in gate_edits.SUBJECTS:
+        with tempfile.TemporaryDirectory() as folder:
+            trial = Trial(subject, Path(folder))
+            for name, (edit, cause, words) in faults(subject, trial.entry["area"]["value"]).items():
+                if wanted in name:
+                    # Routing would add nothing to a fault that shows without it.
+                    found = trial.findings(edit, *([] if cause == "clock" else ["--fast"]))
+                    misses += cause not in failures(found) or words not in str(found[cause])
+                    show(subject.design, name, found, [cause])
+            for name, edit in gate_edits.HARMLESS.items():
+                if wanted in name:
+                    found = trial.findings(edit)
+                    alarms += bool(failures(found))
+                    show(subject.design, name, found, ["verification", "design", "area", "clock"])
+    print(f"\nFalse alarms: {alarms}. Faults missed, or given the wrong cause: {misses}.")
+    sys.exit(alarms > 1 or misses > 0)
+
+
+if __name__ == "__main__":
+    main()
