@@ -34,6 +34,7 @@ class AlgorithmTable(Table):
     tag_extra_bytes: NonNegativeInt = 0
     expands: bool = False
     block_bytes: PositiveInt
+    period_bytes: Annotated[int, Field(ge=1, le=32768)] | None = None
     security: str
     security_source: str
     survives_nonce_reuse: bool | None = None

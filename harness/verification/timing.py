@@ -45,7 +45,10 @@ def _long_rate_sizes(design: Design) -> tuple[int, ...]:
     limits = design.limits
     if design.table.interface == "full-block":
         return (limits.min_bytes,)
-    return tuple(size - size % limits.block_bytes for size in _LONG_RATE_SIZES)
+    shorter, longer = (size - size % limits.block_bytes for size in _LONG_RATE_SIZES)
+    # A schedule that repeats slowly is timed over one whole period, pauses included.
+    period = design.algorithm.table.period_bytes
+    return (longer, longer + period) if period else (shorter, longer)
 
 
 def probes(make: Operations) -> Iterator[Probe]:

@@ -6,7 +6,7 @@ from cipherbench.db.text import figure
 from cipherbench.web.plots.canvas import GRID, Canvas, Plot, label, log_span, plain_log_ticks, style
 
 MOST_LINES = 12
-_LONG_AT = 6000
+_LONG_AT = 20_000
 """Where the long rate stands on the axis of bytes."""
 
 
