@@ -47,6 +47,8 @@ class Router(NamedTuple):
     """(cell, pad, output), for a router that does not buffer the clock's pin itself."""
     chain_start: tuple[str, str, str] | None = None
     """(cell, carry input, constant's cell), for a router that wants that input left open."""
+    ram_contents: str | None = None
+    """Starts the names of a block RAM's initial contents, which only a bitstream needs."""
 
 
 class Slice(NamedTuple):
@@ -111,6 +113,7 @@ _ECP5 = Family(
             ties={"LSR": "0"},
             parameters={"CEMUX": "1 ", "GSR": "DISABLED"},
         ),
+        ram_contents="INITVAL_",
     ),
 )
 

@@ -56,6 +56,8 @@ class Netlist:
 
     def for_routing(self, router: Router) -> "Netlist":
         wrapped = self._with_outside_registers(router.flip_flop, CLOCK)
+        if router.ram_contents:
+            wrapped = wrapped._without_parameters(router.ram_contents)
         if router.input_buffer:
             wrapped = wrapped._with_input_buffer(CLOCK, *router.input_buffer)
         return wrapped._with_open_pin(*router.chain_start) if router.chain_start else wrapped
@@ -87,6 +89,14 @@ class Netlist:
                     "connections": inputs | {flip_flop.q: [q]},
                 }
         return replace(self, ports={clock: self.ports[clock]}, cells=cells)
+
+    def _without_parameters(self, prefix: str) -> "Netlist":
+        """Designs that differ only in those are then routed once."""
+        cells = dict(self.cells)
+        for name, cell in self.cells.items():
+            kept = {k: v for k, v in cell["parameters"].items() if not k.startswith(prefix)}
+            cells[name] = cell | {"parameters": kept}
+        return replace(self, cells=cells)
 
     def _with_input_buffer(self, port: str, cell_type: str, pad: str, output: str) -> "Netlist":
         outside = [self._unused_bit()]

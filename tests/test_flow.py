@@ -1,7 +1,9 @@
 """Real runs of Yosys and nextpnr, on small cores."""
 
 import sys
+import tempfile
 from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 
@@ -180,3 +182,36 @@ def test_a_seed_that_hangs_is_cut_off_and_counted(one, monkeypatch):
     result = one("mixer-plain", Target(family="ecp5", device="x", route=["--12k"]), seeds=2)
     assert [route.fmax_mhz is None for route in result.routes] == [False, True]
     assert result.fmax_mhz == result.routes[0].fmax_mhz
+
+
+@pytest.fixture
+def edited_mixer(tmp_path, shared_workspace):
+    def result(design, target, *changes):
+        cores = copy_toys(Path(tempfile.mkdtemp(dir=tmp_path)) / "cores")
+        for old, new in changes:
+            edit(cores / "mixer" / "mixer.sv", old, new)
+        settings = {"designs": [design], "targets": [target]}
+        return measure(Catalogue([cores]), shared_workspace, **settings)[design]
+
+    return result
+
+
+def test_a_kept_module_with_no_register_has_its_own_area(edited_mixer):
+    mask = "module mask (input logic [15:0] a, b, output logic [15:0] y);\n  assign y = a ^ b;"
+    result = edited_mixer(
+        "mixer-plain",
+        "xc7",
+        ("assign out_data = block_q ^ key_q;", "mask u_mask (block_q, key_q, out_data);"),
+        ("endmodule", f"endmodule\n(* keep_hierarchy *)\n{mask}\nendmodule"),
+    )
+    assert {part.module: part.area for part in result.area.by_module}["mask"] == 16
+
+
+def test_designs_that_differ_only_in_their_block_rams_contents_are_routed_once(edited_mixer):
+    def logs(word):
+        filled = f"memory[16];\n    initial for (int i = 0; i < 16; i++) memory[i] = {word};"
+        return edited_mixer("mixer-ram", "ecp5", ("memory[16];", filled)).logs
+
+    first, second = logs("16'h1234"), logs("16'h4321")
+    assert first["synthesise"] != second["synthesise"]
+    assert first["route, seed 1"] == second["route, seed 1"]
