@@ -77,7 +77,10 @@ def per_area(unit: str | None) -> str:
 def marks(row: Row) -> list[str]:
     flags = {
         "restricted": row.restricted,
+        "full-block": row.interface == "full-block" and row.kind != "block",
         "steady state": row.steady_state,
+        "block RAM": bool(row.brams),
+        "DSP": bool(row.dsps),
         "key reloaded": row.key_reloaded,
         "native tools": row.origin == "native",
         "imported": row.origin == "imported",
@@ -93,6 +96,8 @@ def notes(rows: Sequence[Row]) -> list[str]:
         said.append("≈ its range over seeds overlaps that of the row above.")
     if any(0 < row.seeds < NOISE_SEEDS for row in rows):
         said.append("With fewer than three seeds, noise was not measured.")
+    if len({row.interface == "full-block" for row in rows}) > 1:
+        said.append("Full-block designs pay for no API; the others do.")
     if len({row.steady_state for row in rows}) > 1:
         said.append("Steady-state rates have operations overlapping; the others do not.")
     if rows and all(row.stored_bytes_per_line for row in rows):

@@ -64,11 +64,14 @@ class Criteria(Record):
 
     @property
     def workload(self) -> str:
-        size = "long" if self.size == "long" else f"{self.size}-byte"
+        return f"long {self.work}" if self.size == "long" else f"{self.size}-byte {self.work}"
+
+    @property
+    def work(self) -> str:
         what = {"message": "messages", "ad": "AD", "both": "messages and AD"}[self.content]
         key = "a new key" if self.new_key else "a reused key"
         how = "hashing" if self.kind == "hash" else f"{self.operation}ion with {key}"
-        return f"{size} {what}, {how}"
+        return f"{what}, {how}"
 
     @property
     def filters(self) -> list[str]:

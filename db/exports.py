@@ -15,7 +15,7 @@ from cipherbench.db.text import printable
 Format = Literal["json", "csv", "md", "latex"]
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")  # noqa: RUF001
-_MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$#!@:]")
+_MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$#!@:]|(?<=www)\.")
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "#$%&_{}"}
     | {character: f"{{{character}}}" for character in "[]*"}

@@ -49,7 +49,11 @@ def rank(candidates: Iterable[Candidate], criteria: Criteria) -> Ranking:
     }
     selected = {design for design, c in members.items() if _selected(c.result.facts, criteria)}
     # Full-block designs need asking for only where they would meet designs behind the API.
-    alone = all(members[design].result.facts.interface == "full-block" for design in selected)
+    alone = criteria.ports == "full-block" or all(
+        result.facts.interface == "full-block"
+        for _, result, objection in members.values()
+        if objection is None and _named(result.design, criteria)
+    )
     rankable, left_out = [], []
     for design, (_, result, reason) in members.items():
         if reason is None:
@@ -98,8 +102,12 @@ def _selected(facts: DesignFacts, criteria: Criteria) -> bool:
         has_ports
         and (criteria.restricted or not facts.restricted)
         and criteria.within("key_bits", facts.key_bits)
-        and (not criteria.designs or any(fnmatchcase(facts.design, p) for p in criteria.designs))
+        and _named(facts.design, criteria)
     )
+
+
+def _named(design: str, criteria: Criteria) -> bool:
+    return not criteria.designs or any(fnmatchcase(design, glob) for glob in criteria.designs)
 
 
 def _in_range(row: Row, criteria: Criteria) -> bool:
@@ -107,7 +115,7 @@ def _in_range(row: Row, criteria: Criteria) -> bool:
 
 
 def _unrankable(result: Result, row: Row, criteria: Criteria, keep_full_block: bool) -> str | None:
-    by_area = criteria.by in ("area", "tpa")
+    by_area = criteria.by in ("area", "tpa") or criteria.max_area is not None
     if row.interface == "full-block" and not keep_full_block:
         return FULL_BLOCK
     if result.uses_hard_blocks and by_area and not criteria.hard_blocks:
@@ -130,7 +138,8 @@ def _baseline(shown: Sequence[Row], rankable: Sequence[Row], criteria: Criteria)
         return named
     if not shown:
         return None
-    alike = [row for row in rankable if row.steady_state == shown[0].steady_state]
+    interfaces = {row.interface == "full-block" for row in shown}
+    alike = [row for row in rankable if (row.interface == "full-block") in interfaces]
     return next((row for row in (*shown, *alike) if row.cipher in BASELINE_CIPHERS), shown[0])
 
 

@@ -3,12 +3,14 @@
 from math import ceil
 from typing import NamedTuple
 
-from cipherbench.db.criteria import Criteria, Metric
+from cipherbench.db.criteria import Criteria, Metric, Size
 from cipherbench.db.records import (
+    Content,
     DesignFacts,
     Interface,
     Kind,
     Level,
+    Operation,
     Origin,
     Record,
     Result,
@@ -64,6 +66,10 @@ class Row(Record):
     origin: Origin
     second_area: int | float | None
     second_area_unit: str | None
+    size: Size
+    operation: Operation
+    content: Content
+    new_key: bool
     lines_per_second: float | None
     """For a line engine, with lines overlapping."""
     stored_bytes_per_line: int | None
@@ -167,6 +173,10 @@ def row_of(result: Result, criteria: Criteria) -> Row:
         origin=result.provenance.origin,
         second_area=area.second_value,
         second_area_unit=area.second_unit,
+        size=criteria.size,
+        operation="hash" if facts.kind == "hash" else criteria.operation,
+        content=criteria.content,
+        new_key=facts.kind != "hash" and (criteria.new_key or cycles.reloaded),
         lines_per_second=1e6 * clock / line.interval if line and line.interval and clock else None,
         stored_bytes_per_line=line and line.size + ceil((facts.tag_bits + facts.nonce_bits) / 8),
     )

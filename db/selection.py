@@ -12,8 +12,8 @@ Staleness = Callable[[Summary], str | None]
 def latest(summaries: Sequence[Summary], stale: Staleness) -> list[tuple[Summary, str | None]]:
     """From one target's results, oldest first: one for each design, and why it cannot be ranked.
 
-    Only results of equal effort are comparable. That is the effort that the most designs have
-    had, or else the most recent one.
+    Only results of equal effort are comparable. That is the effort with which the most designs
+    have figures, or else the most recent one.
     """
     newest: dict[tuple[str, str], tuple[Summary, str | None]] = {}
     for summary in reversed(summaries):
@@ -24,8 +24,9 @@ def latest(summaries: Sequence[Summary], stale: Staleness) -> list[tuple[Summary
             if found is None or not change:
                 newest[key] = summary, change
     entries = sorted(newest.values(), key=lambda entry: entry[0].created)
-    fresh = Counter(summary.effort for summary, change in entries if not change)
-    recency = {summary.effort: place for place, (summary, _) in enumerate(entries)}
+    built = [(summary, change) for summary, change in entries if summary.status == "ok"]
+    fresh = Counter(summary.effort for summary, change in built if not change)
+    recency = {summary.effort: place for place, (summary, _) in enumerate(built)}
     common = max(recency, key=lambda effort: (fresh[effort], recency[effort]), default=None)
 
     entries.sort(key=lambda entry: (not entry[1], entry[0].effort == common))

@@ -22,6 +22,8 @@ from cipherbench.harness.runner import Outputs
 from cipherbench.harness.search import choose_recipe
 from cipherbench.harness.verification.suite import Report, Suite
 
+NO_SEED_ROUTED = "route: every seed ran out of time. Raise time_limit in the config"
+
 
 @dataclass(frozen=True)
 class Mapped:
@@ -111,7 +113,7 @@ class OpenFlow:
         clocks = dict(zip(seeds, await gather(self.clock(recipe, s) for s in seeds), strict=True))
         routed = sorted((clock.fmax_mhz, seed, clock) for seed, clock in clocks.items() if clock)
         if not routed:
-            raise FlowError("route: every seed ran out of time. Raise time_limit in the config")
+            raise FlowError(NO_SEED_ROUTED)
         _, seed, middle = routed[(len(routed) - 1) // 2]
         hops = tuple(records.PathHop(**hop._asdict()) for hop in middle.path)
         return (

@@ -1,11 +1,10 @@
 """Shows the gate harmless edits and real faults in two designs, and prints what it made of them.
 
-    python scripts/gate_experiment.py [WORDS]       only the edits whose names hold those words
-
 It edits copies of the cores, and uses the workspace's cache. It exits 1 if there is more than one
 false alarm, or if a fault is missed or gets the wrong cause.
 """
 
+import argparse
 import json
 import shutil
 import subprocess
@@ -25,8 +24,9 @@ Findings = dict[str, Any]
 class Trial:
     """A maintainer's repository, holding one design under a name of its own."""
 
-    def __init__(self, subject: Subject, folder: Path) -> None:
+    def __init__(self, subject: Subject, folder: Path, fast: bool) -> None:
         self._subject = subject
+        self._mode = ["--fast"] if fast else []
         self._cores, self._config = folder / "cores", folder / "gate.toml"
         self._baseline = folder / "baseline.json"
         self._config.write_text('format = 1\ncores = ["cores"]\nseeds = 1\n')
@@ -65,8 +65,10 @@ class Trial:
 
     def _check(self, *options: str) -> subprocess.CompletedProcess[bytes]:
         program = Path(sys.executable).with_name("cipherbench")
-        command = [program, "check", self._config, "--baseline", self._baseline, *options]
-        return subprocess.run(list(map(str, command)), stdout=subprocess.PIPE, check=False)
+        command = [program, "check", self._config, "--baseline", self._baseline]
+        return subprocess.run(
+            [*map(str, command), *self._mode, *options], stdout=subprocess.PIPE, check=False
+        )
 
 
 def faults(subject: Subject, luts: int) -> dict[str, tuple[Edit, str, str]]:
@@ -90,7 +92,11 @@ def failures(findings: Findings) -> list[str]:
 
 
 def main() -> None:
-    wanted, alarms, misses = " ".join(sys.argv[1:]), 0, 0
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--fast", action="store_true", help="route nothing, and so test no clock")
+    parser.add_argument("--only", default="", help="the edits whose names hold these words")
+    options = parser.parse_args()
+    wanted, alarms, misses = options.only, 0, 0
     print("| design | edit | fails on | the gate's words |\n| --- | --- | --- | --- |")
 
     def show(design: str, edit: str, findings: Findings, causes: list[str]) -> None:
@@ -99,9 +105,9 @@ def main() -> None:
 
     for subject in gate_edits.SUBJECTS:
         with tempfile.TemporaryDirectory() as folder:
-            trial = Trial(subject, Path(folder))
+            trial = Trial(subject, Path(folder), options.fast)
             for name, (edit, cause, words) in faults(subject, trial.entry["area"]["value"]).items():
-                if wanted in name:
+                if wanted in name and not (options.fast and cause == "clock"):
                     # Routing would add nothing to a fault that shows without it.
                     found = trial.findings(edit, *([] if cause == "clock" else ["--fast"]))
                     misses += cause not in failures(found) or words not in str(found[cause])

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from cipherbench.db.archive import Archive
-from cipherbench.db.columns import notes
+from cipherbench.db.columns import marks, notes
 from cipherbench.db.criteria import Criteria, parse_criteria
 from cipherbench.db.errors import FilterError
 from cipherbench.db.ranking import rank, rank_all
@@ -232,3 +232,26 @@ def test_what_a_user_gives_overrides_a_preset():
     assert parse_criteria({"preset": "memory", "target": "xc7"}, {"xc7": False}).by == "area"
     with pytest.raises(FilterError, match="preset: choose from"):
         parse_criteria({"preset": "fast"}, {})
+
+
+def test_failures_do_not_decide_which_effort_is_comparable():
+    good = result("a")
+    broken = [result(name, status="failed", reason="no", effort="other") for name in "bc"]
+    assert order([good, *broken]) == ["a"]
+
+
+def test_a_filter_does_not_bring_in_full_block_designs_and_a_failure_does_not_shut_them_out():
+    line = result("line", interface="full-block", key_bits=256)
+    assert order([result("a"), line], min_key_bits=256) == []
+    assert order([result("a"), line], designs=["line"]) == ["line"]
+    assert order([result("a", status="failed", reason="no"), line]) == ["line"]
+
+
+def test_a_line_engine_is_marked_and_is_not_divided_by_a_design_behind_the_api():
+    (row,) = ranking(field(), ports="full-block", size="64", relative=True).rows
+    assert (row.relative_to, marks(row), row.size) == ("line", ["full-block"], "64")
+
+
+def test_an_area_limit_is_not_met_by_leaving_out_block_ram():
+    results = [result("a"), result("ram", luts=5, needs=("bram",))]
+    assert order(results, by="throughput", max_area=2000) == ["a"]

@@ -1,12 +1,14 @@
 """Reads a ranking's criteria from a URL's query, and writes them into one."""
 
+from difflib import get_close_matches
+
 from flask import request
 
 from cipherbench.db.archive import Listing
 from cipherbench.db.criteria import Criteria, parse_criteria
 from cipherbench.db.errors import FilterError
 
-MOST_CHARACTERS = 200
+MOST_CHARACTERS = 500
 _SINGLE = [name for name in (*Criteria.model_fields, "preset") if name != "designs"]
 
 
@@ -25,6 +27,10 @@ def value(name: str, default: str = "") -> str:
 
 
 def requested_criteria(listing: Listing) -> Criteria:
+    # Other sites add names of their own to a link, so only a near miss is an error.
+    for name in request.args.keys() - {*_SINGLE, "design"}:
+        if meant := get_close_matches(name.lower()[:40], [*_SINGLE, "design"], n=1, cutoff=0.75):
+            raise FilterError(name, f"there is no such filter. Did you mean {meant[0]}?")
     given: dict[str, object] = {name: text for name in _SINGLE if (text := value(name))}
     criteria = parse_criteria(given | {"designs": values("design", 50)}, listing.routed)
     if criteria.target not in (Criteria().target, *listing.by_target):

@@ -18,7 +18,6 @@ from cipherbench.harness.cli.options import (
     JobsOption,
     NativeOption,
     WorkspaceOption,
-    finish,
     open_workspace,
 )
 from cipherbench.harness.errors import InputError
@@ -63,14 +62,14 @@ def check(
     if update and (reports or output != "text"):
         raise InputError("--update compares nothing, so it takes no --format or --report")
     recorded = {} if update and not baseline.exists() else read_baseline(baseline)
-    settings, catalogue = open_config(config, designs, targets, seeds, params, native)
+    settings, catalogue, all_own = open_config(config, designs, targets, seeds, params, native)
+    if catalogue.problems:
+        raise InputError("the gate cannot tell what to check while a description is unreadable")
     place, progress = open_workspace(workspace), Progress()
-    scope = scope_of(settings, catalogue, recorded)
+    scope = scope_of(settings, catalogue, recorded, all_own)
     gate = Gate(scope, recorded, lambda: Runner(place, progress, jobs, settings.time_limit), fast)
 
     if update:
-        if catalogue.problems:
-            raise InputError("the baseline is not updated while a description cannot be read")
         entries, verdicts = gate.update()
         if verdicts:
             print(REPORTS["text"](verdicts, False), end="")
@@ -92,4 +91,4 @@ def check(
         path.parent.mkdir(parents=True, exist_ok=True)
         report = REPORTS[_FORMAT_OF_SUFFIX[path.suffix.lower()]](verdicts, fast)
         path.write_text(report, encoding="utf-8")
-    raise finish(2 if gate.bad_input else exit_status(verdicts), catalogue)
+    raise typer.Exit(2 if gate.bad_input else exit_status(verdicts))

@@ -47,14 +47,15 @@ def open_config(
     seeds: int | None,
     params: list[str] | None,
     native: bool,
-) -> "tuple[Config, Catalogue]":
-    """A config that lists cores and no designs means the designs of those cores."""
+) -> "tuple[Config, Catalogue, bool]":
+    """The last value is true if the config lists cores and no designs, and so means all theirs."""
     from cipherbench.harness.config import read_config
     from cipherbench.harness.sweep import parse_sweep
 
     settings = read_config(config)
     catalogue = open_catalogue(settings.cores)
-    if settings.cores and not designs and "designs" not in settings.model_fields_set:
+    all_own = bool(settings.cores) and not designs and "designs" not in settings.model_fields_set
+    if all_own:
         roots = [root.resolve() for root in settings.cores]
         found = catalogue.designs.items()
         designs = [name for name, d in found if any(map(d.file.is_relative_to, roots))]
@@ -64,7 +65,7 @@ def open_config(
     chosen = settings.replacing(
         designs=designs, targets=targets, seeds=seeds, params=sweep, native=native or None
     )
-    return chosen, catalogue
+    return chosen, catalogue, all_own
 
 
 def run(
@@ -83,7 +84,7 @@ def run(
     from cipherbench.harness.progress import Progress
     from cipherbench.harness.runner import Runner
 
-    settings, catalogue = open_config(config, designs, targets, seeds, params, native)
+    settings, catalogue, _ = open_config(config, designs, targets, seeds, params, native)
     place = open_workspace(workspace)
     requests = requests_of(settings, catalogue)
     runner = Runner(place, Progress(), jobs, settings.time_limit)

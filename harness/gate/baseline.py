@@ -34,7 +34,8 @@ class AreaFigures(Record):
     ffs: NonNegativeInt
     brams: Size
     dsps: NonNegativeInt
-    by_module: dict[str, int | float]
+    by_module: dict[str, tuple[int | float, int]]
+    """Each module's area and flip-flops."""
     rebuilds: dict[str, Size]
     """The area under each variation that keeps the function."""
     tolerance_percent: NonNegativeFloat
@@ -76,7 +77,9 @@ def read_baseline(path: Path) -> dict[Key, Entry]:
     try:
         content = json.loads(text, object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is damaged or cut short: {error}") from None
+        raise InputError(
+            f"{path} is damaged or cut short: {error}. Restore it, or delete it and update"
+        ) from None
     if not isinstance(content, dict) or _FORMAT_KEY not in content:
         raise InputError(f"{path} is not a baseline. `check --update` writes one")
     if content[_FORMAT_KEY] != FORMAT:

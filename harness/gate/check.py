@@ -7,12 +7,14 @@ from dataclasses import replace
 from cipherbench.flows.errors import FlowError
 from cipherbench.harness.campaign import run_campaign
 from cipherbench.harness.concurrency import gather
+from cipherbench.harness.errors import InputError
 from cipherbench.harness.gate.baseline import Entry, Key
 from cipherbench.harness.gate.findings import Cause, Finding, Verdict
 from cipherbench.harness.gate.judge import judge, needs_rebuilds, needs_seeds
 from cipherbench.harness.gate.noise import BASELINE_SEEDS, rebuilt_areas
 from cipherbench.harness.gate.observation import Observation
 from cipherbench.harness.gate.scope import Scope
+from cipherbench.harness.open_flow import NO_SEED_ROUTED
 from cipherbench.harness.request import Request, options_digest
 from cipherbench.harness.runner import Runner
 
@@ -26,6 +28,8 @@ class Gate:
         fast: bool,
     ) -> None:
         """`fast` leaves out routing. A runner serves one event loop, so each stage gets its own."""
+        if fast and any(request.target.vivado_part for request in scope.requests.values()):
+            raise InputError("--fast is for the open tools: the Vivado flow always routes")
         self._scope = scope
         self._baseline = baseline
         self._new_runner = new_runner
@@ -42,7 +46,9 @@ class Gate:
             if reason := self._incomparable(requests[key], self._baseline[key]):
                 self._faults[key] = Finding("design", "not comparable", reason)
         self._measure([key for key in requests if key not in self._faults], 0)
-        self._measure(self._in_doubt(needs_seeds), BASELINE_SEEDS)
+        # A router that never ends on one seed says nothing of the design.
+        unrouted = [key for key, fault in self._faults.items() if NO_SEED_ROUTED in fault.message]
+        self._measure([*self._in_doubt(needs_seeds), *unrouted], BASELINE_SEEDS)
         self._rebuild(self._in_doubt(needs_rebuilds))
         findings = {
             key: judge(self._baseline.get(key), seen, self._scope.rule(key))
@@ -94,6 +100,7 @@ class Gate:
             key = result.design, result.target
             if result.status == "ok":
                 design = self._scope.requests[key].design
+                self._faults.pop(key, None)
                 self._seen[key] = Observation(result, design.algorithm.table.block_bytes)
             elif "fails verification" in (result.reason or ""):
                 self._fail(key, "verification", str(result.reason))

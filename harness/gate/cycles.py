@@ -42,22 +42,28 @@ def _cause(
 ) -> str:
     """Splits the change of one operation into a part for each block and one for each message."""
     case, name, old, new = first
-    operation = case.rpartition(", ")[0]
-    extra = {
-        int(size.split()[0]): getattr(now[other], name) - getattr(before[other], name)
+    operation, size = _parts(case)
+    pairs = {
+        _parts(other)[1]: (getattr(before[other], name), getattr(now[other], name))
         for other in before
-        for stem, _, size in [other.rpartition(", ")]
-        if stem == operation
-        and None not in (getattr(now[other], name), getattr(before[other], name))
+        if _parts(other)[0] == operation
     }
+    extra = {at: pair[1] - pair[0] for at, pair in pairs.items() if None not in pair}
     measure = "" if name == "cycles" else f" ({name.replace('_', ' ')})"
-    sizes = sorted(size for size in extra if size % block_bytes == 0)
+    sizes = sorted(at for at in extra if at % block_bytes == 0)
     if len(sizes) >= 2:
         small, large = sizes[-2:]
         per_block = (extra[large] - extra[small]) * block_bytes / (large - small)
         per_message = extra[large] - per_block * large / block_bytes
         parts = {f"each {block_bytes}-byte block": per_block, "each message": per_message}
         said = [f"{cycles:+.3g} for {part}" for part, cycles in parts.items() if abs(cycles) > 1e-3]
-        if said:
+        # The split is no cause if it goes against the case that is being explained.
+        if said and (per_message + per_block * size / block_bytes) * (new - old) > 0:
             return f"{' and '.join(said)}, to {operation}{measure}"
     return f"{new - old:+.4g}, to {case}{measure}"
+
+
+def _parts(case: str) -> tuple[str, int]:
+    """Its operation and its bytes."""
+    operation, _, size = case.rpartition(", ")
+    return operation, int(size.removesuffix(" bytes"))

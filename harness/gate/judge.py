@@ -15,6 +15,8 @@ from cipherbench.harness.gate.observation import Observation
 _MODULES_SHOWN = 6
 # A loss between these multiples of its tolerance is measured further before the verdict.
 _BORDERLINE = 0.5, 2.0
+# One lucky seed must not keep a budget that the median breaks.
+_NEAR_BUDGET = 1.1
 
 
 def judge(entry: Entry | None, seen: Observation, rule: GateRule) -> list[Finding]:
@@ -37,14 +39,16 @@ def needs_rebuilds(entry: Entry | None, seen: Observation, rule: GateRule) -> bo
     """One build is one sample of the noise. A config's own tolerance is taken at its word."""
     if entry is None or rule.max_area is not None or rule.area_tolerance_percent is not None:
         return False
-    growth, tolerance = _area_change(entry.area, seen), entry.area.tolerance_percent
+    growth, tolerance = percent_change(*_areas(entry.area, seen)), entry.area.tolerance_percent
     return _BORDERLINE[0] * tolerance < growth <= _BORDERLINE[1] * tolerance
 
 
 def needs_seeds(entry: Entry | None, seen: Observation, rule: GateRule) -> bool:
     if not seen.seeds_mhz:
         return False
-    if any(f.outcome == "failed" and f.cause != "area" for f in _budgets(entry, seen, rule)):
+    clock, rate = median(seen.seeds_mhz.values()), seen.bits_per_cycle or 0
+    budgets = ((clock, rule.min_mhz), (clock * rate, rule.min_throughput_mbps))
+    if any(least and value < _NEAR_BUDGET * least for value, least in budgets):
         return True
     if entry is None or entry.clock is None or rule.min_mhz is not None:
         return False
@@ -63,9 +67,10 @@ def _outcome(gain_percent: float, tolerance: float) -> Outcome:
     )
 
 
-def _area_change(before: AreaFigures, seen: Observation) -> float:
+def _areas(before: AreaFigures, seen: Observation) -> tuple[float, float]:
+    """The means over the builds that both have."""
     shared = before.rebuilds.keys() & seen.rebuilds.keys()
-    return percent_change(
+    return (
         fmean([before.value, *(before.rebuilds[name] for name in shared)]),
         fmean([seen.area.value, *(seen.rebuilds[name] for name in shared)]),
     )
@@ -77,19 +82,20 @@ def _area_tolerance(before: AreaFigures, rule: GateRule) -> float:
 
 
 def _area(before: AreaFigures, seen: Observation, rule: GateRule) -> Finding:
-    change, tolerance = _area_change(before, seen), _area_tolerance(before, rule)
-    builds = f" over {1 + len(seen.rebuilds)} builds" * bool(seen.rebuilds)
+    (old, new), tolerance = _areas(before, seen), _area_tolerance(before, rule)
+    change = percent_change(old, new)
+    builds = f" in the mean of {1 + len(seen.rebuilds)} builds" * bool(seen.rebuilds)
     message = (
-        f"{number(before.value)} -> {number(seen.area.value)} {before.unit}, "
-        f"{change:+.1f}%{builds} (tolerance {tolerance:g}%)"
+        f"{number(old)} -> {number(new)} {before.unit}, {change:+.1f}%{builds} "
+        f"(tolerance {tolerance:g}%)"
     )
     outcome = _outcome(-change, tolerance)
     return Finding("area", outcome, message, () if outcome == "passed" else _modules(before, seen))
 
 
-def _modules(before: AreaFigures, seen: Observation) -> list[str]:
-    now = {part.module: part.area for part in seen.area.by_module}
-    pairs = {m: (before.by_module.get(m, 0), now.get(m, 0)) for m in before.by_module | now}
+def _modules(before: AreaFigures, seen: Observation, flip_flops: bool = False) -> list[str]:
+    then, now = before.by_module, seen.by_module
+    pairs = {m: [side.get(m, (0, 0))[flip_flops] for side in (then, now)] for m in then | now}
     moved = sorted(pairs.items(), key=lambda item: -abs(item[1][1] - item[1][0]))
     return [
         f"{module}: {number(old)} -> {number(new)} ({new - old:+,.0f})"
@@ -102,7 +108,9 @@ def _flip_flops(before: AreaFigures, seen: Observation, rule: GateRule) -> Itera
     if seen.area.ffs != before.ffs:
         change, tolerance = percent_change(before.ffs, seen.area.ffs), _area_tolerance(before, rule)
         message = f"{before.ffs:,} -> {seen.area.ffs:,}, {change:+.1f}% (tolerance {tolerance:g}%)"
-        yield Finding("flip-flops", _outcome(-change, tolerance), message)
+        outcome = _outcome(-change, tolerance)
+        modules = [] if outcome == "passed" else _modules(before, seen, flip_flops=True)
+        yield Finding("flip-flops", outcome, message, modules)
 
 
 def _hard_blocks(before: AreaFigures, seen: Observation) -> Iterator[Finding]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
-from statistics import fmean, stdev
+from statistics import fmean, median, stdev
 
 from cipherbench.harness.concurrency import gather
 from cipherbench.harness.config import DEFAULT_RECIPE
@@ -22,7 +22,9 @@ BASELINE_SEEDS = 7
 
 # The floors cover what a few samples can miss.
 _AREA_DEVIATIONS, _AREA_FLOOR_PERCENT = 2.5, 2.0
-_CLOCK_DEVIATIONS, _CLOCK_FLOOR_PERCENT = 2.0, 5.0
+_CLOCK_DEVIATIONS, _CLOCK_FLOOR_PERCENT = 2.5, 5.0
+# However noisy the design, a path that is a fifth longer must fail.
+_CLOCK_CEILING_PERCENT = 12.0
 
 
 async def rebuilt_areas(request: Request, runner: Runner) -> dict[str, float]:
@@ -44,7 +46,10 @@ def area_tolerance(areas: Collection[float]) -> float:
 
 
 def clock_tolerance(clocks: Collection[float]) -> float:
-    return _tolerance(clocks, _CLOCK_DEVIATIONS, _CLOCK_FLOOR_PERCENT)
+    """One stray seed does not move a median, so it does not widen the tolerance either."""
+    middle = median(clocks)
+    usual = sorted(clocks, key=lambda clock: abs(clock - middle))[: max(3, len(clocks) - 1)]
+    return min(_tolerance(usual, _CLOCK_DEVIATIONS, _CLOCK_FLOOR_PERCENT), _CLOCK_CEILING_PERCENT)
 
 
 def _tolerance(samples: Collection[float], deviations: float, floor: float) -> float:

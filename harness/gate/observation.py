@@ -23,6 +23,10 @@ class Observation:
         return self.result.area
 
     @property
+    def by_module(self) -> dict[str, tuple[int | float, int]]:
+        return dict(sorted((part.module, (part.area, part.ffs)) for part in self.area.by_module))
+
+    @property
     def seeds_mhz(self) -> dict[int, float]:
         return {route.seed: route.fmax_mhz for route in self.result.routes if route.fmax_mhz}
 
@@ -59,7 +63,7 @@ class Observation:
                 ffs=area.ffs,
                 brams=area.brams,
                 dsps=area.dsps,
-                by_module=dict(sorted((part.module, part.area) for part in area.by_module)),
+                by_module=self.by_module,
                 rebuilds=dict(self.rebuilds),
                 tolerance_percent=area_tolerance([area.value, *self.rebuilds.values()]),
             ),

@@ -33,11 +33,14 @@ def _names(pattern: str, design: str) -> bool:
     return fnmatchcase(design, pattern) or fnmatchcase(design.partition("+")[0], pattern)
 
 
-def scope_of(config: Config, catalogue: Catalogue, recorded: Collection[Key]) -> Scope:
+def scope_of(
+    config: Config, catalogue: Catalogue, recorded: Collection[Key], all_own: bool
+) -> Scope:
+    """`all_own`: the config's designs are whatever its cores describe, so any may have gone."""
     if config.search:
         raise InputError("the gate builds the default recipe: remove [search] from its config")
     absent = [k for k in recorded if k[1] in config.targets and catalogue.find(k[0]) is None]
-    gone = [key for key in absent if any(_names(pattern, key[0]) for pattern in config.designs)]
+    gone = [key for key in absent if all_own or any(_names(p, key[0]) for p in config.designs)]
     patterns = [
         pattern
         for pattern in config.designs

@@ -9,7 +9,11 @@ import pytest
 from cipherbench.harness.cli.measure import open_config
 from cipherbench.harness.errors import InputError
 from cipherbench.harness.gate.baseline import read_baseline
-from support import TOY_CORES, cipherbench, edit
+from cipherbench.harness.gate.check import Gate
+from cipherbench.harness.gate.scope import scope_of
+from cipherbench.harness.open_flow import OpenFlow
+from cipherbench.harness.workspace import Workspace
+from support import TOY_CORES, cipherbench, edit, new_runner
 
 CONFIG = 'format = 1\ncores = ["../rtl"]\ndesigns = ["toy-8"]\nseeds = 1\n'
 
@@ -127,6 +131,39 @@ def test_a_design_that_is_gone_fails_and_a_new_one_is_reported(clone):
     assert "the baseline has no clock" in done.stdout
 
 
+def test_a_design_goes_missing_from_a_config_that_names_none(clone):
+    clone.config.write_text('cores = ["../rtl/mixer"]\ntargets = ["ge"]')
+    clone.baseline.write_text(clone.baseline.read_text().replace('"ecp5"', '"ge"'))
+    status, found = clone.findings("--fast")
+    assert (status, set(found)) == (1, {("design", "failed"), ("design", "new")})
+    assert "described no more" in found["design", "failed"]["message"]
+
+
+def test_an_unreadable_description_gives_no_report(clone):
+    edit(clone.folder / "rtl" / "mixer" / "designs.toml", "format = 1", "format = ")
+    done = clone.check("--format", "json")
+    assert (done.returncode, done.stdout) == (2, "")
+
+
+def test_a_seed_that_never_routes_gets_others(clone, monkeypatch):
+    routed = OpenFlow.clock
+
+    async def clock(flow, recipe, seed):
+        return None if seed == 1 else await routed(flow, recipe, seed)
+
+    monkeypatch.setattr(OpenFlow, "clock", clock)
+    # Another name, so that no whole result is found in the cache.
+    edit(clone.folder / "rtl" / "designs.toml", "[designs.toy-8]", "[designs.unlucky]")
+    config, catalogue, _ = open_config(clone.config, ["unlucky"], None, None, None, False)
+    baseline = {("unlucky", "ecp5"): read_baseline(clone.baseline)["toy-8", "ecp5"]}
+    scope = scope_of(config, catalogue, baseline, False)
+    (verdict,) = Gate(
+        scope, baseline, lambda: new_runner(Workspace(clone.workspace)), False
+    ).check()
+    assert verdict.outcome == "passed"
+    assert "on 6 seeds" in str(verdict.findings)
+
+
 @pytest.mark.parametrize("old", ['"yosys": "', '"options": "'])
 def test_other_tools_or_options_never_blame_the_commit(clone, old):
     edit(clone.baseline, old, old + "9")
@@ -184,5 +221,5 @@ def test_bad_input_is_never_a_pass(clone, config, options, message):
 def test_a_config_with_cores_and_no_designs_means_its_own(tmp_path):
     shutil.copytree(TOY_CORES / "mixer", tmp_path / "rtl")
     (tmp_path / "gate.toml").write_text("cores = ['rtl\\designs.toml']")
-    config, _ = open_config(tmp_path / "gate.toml", None, None, None, None, False)
+    config, *_ = open_config(tmp_path / "gate.toml", None, None, None, None, False)
     assert config.designs == ("mixer-plain", "mixer-deep", "mixer-ram")

@@ -37,8 +37,8 @@ def outcomes(observation, entry=BASELINE, **rule):
 
 
 def test_tolerances_follow_the_noise_down_to_a_floor():
-    # The areas deviate by 2%, and the clocks by 3.27%.
-    assert (BASELINE.area.tolerance_percent, BASELINE.clock.tolerance_percent) == (5, 6.5)
+    # The areas deviate by 2%, and the six clocks nearest to the median by 3.0%.
+    assert (BASELINE.area.tolerance_percent, BASELINE.clock.tolerance_percent) == (5, 7.5)
     steady = seen(clocks=(100, 100, 100), rebuilds=(1000, 1000)).entry()
     assert (steady.area.tolerance_percent, steady.clock.tolerance_percent) == (2, 5)
 
@@ -47,11 +47,11 @@ def test_tolerances_follow_the_noise_down_to_a_floor():
     ("changes", "expected"),
     [
         ({}, {}),
-        ({"luts": 1050, "clocks": (93.6,)}, {}),
+        ({"luts": 1050, "clocks": (92.6,)}, {}),
         ({"luts": 1051}, {"area": "failed"}),
         ({"luts": 900}, {"area": "improved"}),
         ({"luts": 1080, "rebuilds": (1020, 1000, 1030, 990)}, {}),
-        ({"clocks": (93,)}, {"clock": "failed"}),
+        ({"clocks": (92,)}, {"clock": "failed"}),
         ({"clocks": (110,)}, {"clock": "improved"}),
         ({"clocks": ()}, {}),
         ({"ffs": 11}, {"flip-flops": "failed"}),
@@ -62,6 +62,18 @@ def test_tolerances_follow_the_noise_down_to_a_floor():
 )
 def test_each_change_has_its_cause(changes, expected):
     assert outcomes(seen(**changes)) == expected
+
+
+def test_no_noise_lets_a_path_that_is_a_fifth_longer_pass():
+    for seeds, tolerance in (((100, 101, 99, 100, 102, 98, 72), 5), ((100, 80, 120, 85, 115), 12)):
+        entry = seen(clocks=seeds).entry()
+        assert entry.clock.tolerance_percent == tolerance
+        assert outcomes(seen(clocks=(100 / 1.2,)), entry) == {"clock": "failed"}
+
+
+def test_a_clock_near_its_budget_gets_more_seeds():
+    rule = GateRule(min_mhz=100)
+    assert [needs_seeds(None, seen(clocks=(mhz,)), rule) for mhz in (100.5, 120)] == [True, False]
 
 
 def test_a_slow_seed_of_an_unchanged_netlist_is_no_loss():
@@ -113,6 +125,10 @@ def counts(per_block, per_message):
         (
             counts(10, 20) | {"encrypt message, 16 bytes": Count(30, 29, None)},
             "+1, to encrypt message, 16 bytes (latency)",
+        ),
+        (
+            counts(10, 19) | {"encrypt message, 16 bytes": Count(32, 28, None)},
+            "+2, to encrypt message, 16 bytes",
         ),
         (dict(list(counts(10, 20).items())[:3]), "no longer accepted: encrypt message, 1536 bytes"),
     ],

@@ -43,6 +43,13 @@ def test_bars_are_relative_to_gcm(site):
     assert {"Throughput relative to gcm-big", "1.00", "0.500", "0.0625"} <= set(shown)
 
 
+@pytest.mark.parametrize("plot", PLOTS)
+def test_a_plot_says_its_workload_and_what_is_unlike(site, plot):
+    shown = texts(site(*field()).get(f"/plot.svg?plot={plot}&size=64&full_block=true").data)
+    assert {"tiny †", "line ‡", "† restricted    ‡ full-block: no API"} <= set(shown)
+    assert any("messages, encryption with a reused key" in (text or "") for text in shown)
+
+
 def test_a_sweep_is_joined_in_the_order_of_its_values(site):
     sweep = [result(f"x+N={n}", cipher="X", luts=100 * n) for n in (10, 2, 4)]
     root = ElementTree.fromstring(site(*sweep, result("other")).get("/plot.svg").data)

@@ -38,6 +38,7 @@ def data(extension: str) -> Response:
                         "our_area_target": sized and sized.row.target,
                         "our_area": sized and sized.row.area,
                         "our_area_unit": sized and sized.row.area_unit,
+                        "our_brams": sized and sized.row.brams,
                         "our_clock_target": routed and routed.row.target,
                         "our_fmax_mhz": routed and routed.row.fmax_mhz,
                         "our_throughput_mbps": routed and routed.row.throughput_mbps,

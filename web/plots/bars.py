@@ -4,6 +4,7 @@ from cipherbench.db.criteria import METRIC_NAMES
 from cipherbench.db.ranking import Ranking
 from cipherbench.db.text import figure
 from cipherbench.web.plots.canvas import GRID, INK, PAPER, Canvas, Plot, label, style
+from cipherbench.web.plots.captions import caption, name_of
 
 MOST_BARS = 40
 
@@ -19,6 +20,7 @@ def bars(ranking: Ranking) -> Plot | None:
 
     def draw(canvas: Canvas) -> None:
         axes = canvas.figure.add_subplot(xlabel=f"{title}\n({better} is better{cut})")
+        caption(canvas, ranking, rows, ranking.criteria.workload)
         colour, longest = style(0).colour, 1.0
         for place, row in enumerate(rows):
             ratio = (row.value(by) or 0) / base
@@ -33,9 +35,9 @@ def bars(ranking: Ranking) -> Plot | None:
             )
             longest = max(longest, reach)
         axes.axvline(1, color=INK, linewidth=0.6, linestyle="--", zorder=0.9)
-        axes.set_yticks(range(len(rows)), [label(row.design) for row in rows])
+        axes.set_yticks(range(len(rows)), list(map(name_of, rows)))
         axes.set(xlim=(0, 1.14 * longest), ylim=(len(rows) - 0.4, -0.6))
         axes.tick_params(axis="y", length=0)
         axes.grid(axis="x", color=GRID, linewidth=0.5)
 
-    return Plot(f"{title}. {ranking.title}", 0.9 + 0.25 * len(rows), draw)
+    return Plot(f"{title}. {ranking.title}", 1.2 + 0.25 * len(rows), draw)

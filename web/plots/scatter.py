@@ -22,6 +22,7 @@ from cipherbench.web.plots.canvas import (
     plain_log_ticks,
     style,
 )
+from cipherbench.web.plots.captions import caption, name_of
 from cipherbench.web.plots.labels import MARKER_RADIUS, Box, Point, place_labels
 
 MOST_POINTS = 300
@@ -50,14 +51,17 @@ def scatter(ranking: Ranking) -> Plot | None:
     def draw(canvas: Canvas) -> None:
         canvas.figure.set_dpi(_POINTS_PER_INCH)
         axes = canvas.figure.add_subplot(xscale="log", yscale="log", ylabel=f"{name} ({unit})")
-        axes.set_xlabel(f"Area ({label(area_unit)}) on {label(ranking.criteria.target)}{cut}")
+        axes.set_xlabel(f"Area ({label(area_unit)}){cut}")
+        caption(canvas, ranking, [dot.row for dot in dots], ranking.criteria.workload)
         axes.set_xlim(log_span([dot.area for dot in dots], 0.16))
         axes.set_ylim(log_span([dot.speed for dot in dots]))
         plain_log_ticks(axes.xaxis)
         plain_log_ticks(axes.yaxis)
         axes.grid(color=GRID, linewidth=0.5)
         _equal_efficiency(axes, label(per_area(area_unit).replace("Mbit/s", unit)))
-        front = _front(axes, dots)
+        # A design whose area leaves out its block RAM bounds nothing, unless that was asked for.
+        whole = [d for d in dots if ranking.criteria.hard_blocks or not (d.row.brams or d.row.dsps)]
+        front = _front(axes, whole or dots)
         _sweeps(axes, dots)
         if any(dot.row.rank is None for dot in dots):
             axes.plot([], "o", color=QUIET, markerfacecolor=PAPER, label="not its cipher's best")
@@ -76,7 +80,7 @@ def scatter(ranking: Ranking) -> Plot | None:
             canvas.link(point, ranking.candidates[row.design].id, tooltip)
         _name_dots(canvas, axes, dots, front, ranking)
 
-    return Plot(f"{name} against area, on log axes. {ranking.title}", 4.6, draw)
+    return Plot(f"{name} against area, on log axes. {ranking.title}", 4.8, draw)
 
 
 def pareto_front(dots: Sequence[Dot]) -> list[Dot]:
@@ -150,7 +154,7 @@ def _name_dots(
     canvas.figure.draw_without_rendering()
     canvas.figure.set_layout_engine("none")
     texts = [
-        axes.text(1, 1, label(dot.row.design), fontsize=7.5, ha="center", va="center")
+        axes.text(1, 1, name_of(dot.row), fontsize=7.5, ha="center", va="center")
         for dot in dots[:_MOST_LABELS]
     ]
     extents = [text.get_window_extent() for text in texts]

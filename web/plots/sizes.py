@@ -3,7 +3,8 @@
 from cipherbench.db.ranking import Ranking
 from cipherbench.db.rows import Cycles
 from cipherbench.db.text import figure
-from cipherbench.web.plots.canvas import GRID, Canvas, Plot, label, log_span, plain_log_ticks, style
+from cipherbench.web.plots.canvas import GRID, Canvas, Plot, log_span, plain_log_ticks, style
+from cipherbench.web.plots.captions import caption, name_of
 
 MOST_LINES = 12
 _LONG_AT = 20_000
@@ -44,10 +45,12 @@ def sizes(ranking: Ranking) -> Plot | None:
         axes.set_ylim(log_span([speed for curve in curves.values() for speed in curve.values()]))
         plain_log_ticks(axes.yaxis)
         axes.grid(color=GRID, linewidth=0.5)
-        names = list(map(label, curves))
+        rows = [row for row in ranking.rows if row.design in curves]
+        caption(canvas, ranking, rows, ranking.criteria.work)
+        names = list(map(name_of, rows))
         canvas.figure.legend(
             lines, names, loc="outside lower center", ncols=2, fontsize=7.5, handlelength=3.2
         )
 
-    height = 3.2 + 0.17 * ((len(curves) + 1) // 2)
+    height = 3.5 + 0.17 * ((len(curves) + 1) // 2)
     return Plot(f"{name} against message size. {ranking.title}", height, draw)
