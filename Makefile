@@ -35,7 +35,7 @@ lint: .venv/lint.ok
 	@for part in configs cores db flows harness web; do \
 		ln -sfn ../../../$$part build/types/cipherbench/$$part; done
 	$(BIN)/mypy
-	$(BIN)/mypy scripts
+	MYPYPATH=scripts $(BIN)/mypy scripts
 	PYTHONPATH=build/types $(BIN)/lint-imports
 	$(BIN)/python scripts/lint_rtl.py
 

@@ -31,9 +31,10 @@ class StalenessCheck:
         """Each file's stamp."""
         self._logic = cache(self._logic_digest)
         self._options = cache(_options_digest)
+        self._installed = cache(_installed)
 
     def __call__(self, made: Summary) -> str | None:
-        return self._design_change(made) or self._option_change(made) or _tool_change(made)
+        return self._design_change(made) or self._option_change(made) or self._tool_change(made)
 
     def _design_change(self, made: Summary) -> str | None:
         now = self._logic(made.design, made.family)
@@ -58,6 +59,10 @@ class StalenessCheck:
     def _option_change(self, made: Summary) -> str | None:
         now = self._options(made.target, made.device, made.search_budget is not None)
         return None if now in (None, made.options_digest) else "the options have changed"
+
+    def _tool_change(self, made: Summary) -> str | None:
+        same = made.origin != "pinned" or self._installed(made.tools)
+        return None if same else "the tools have changed"
 
 
 def staleness(result: Result, catalogue: Catalogue) -> str | None:
@@ -98,12 +103,6 @@ def _options_digest(name: str, device: str, searched: bool) -> str | None:
     return options_digest(target, searched)
 
 
-def _tool_change(made: Summary) -> str | None:
-    same = made.origin != "pinned" or _installed(made.tools)
-    return None if same else "the tools have changed"
-
-
-@cache
 def _installed(tools: str) -> bool:
     try:
         return all(PinnedTool(name).version == v for name, v in json.loads(tools).items())

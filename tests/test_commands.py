@@ -154,7 +154,7 @@ def test_verify_counts_records(workspace, tmp_path):
         ("run missing.toml", "cannot read missing.toml"),
         ("run --param UNROLL=two", "--param takes a name and whole numbers"),
         ("run --design mixer-deep --param rounds=1", "Did you mean 'ROUNDS'?"),
-        ("verify aes-gcm", "Did you mean 'aes128-gcm-iter'?"),
+        ("verify aes128-gcm-itr", "Did you mean 'aes128-gcm-iter'?"),
         ("rank --target xc8", "Did you mean 'xc7'?"),
         ("rank --by speed", "'speed' is not one of"),
         ("rank --min-area 9 --max-area 2", "--min-area: 9 is above the maximum, 2"),

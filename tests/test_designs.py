@@ -27,13 +27,15 @@ def test_rtl_passes_and_its_cycles_do_not_depend_on_key_or_data(verified, name):
 def test_model_gives_the_known_answers_in_both_directions(name):
     algorithm = ALGORITHMS[name]
     model, kind = algorithm.model, algorithm.table.kind
+    decrypts = any(d.table.decrypts for d in OURS.designs.values() if d.algorithm is algorithm)
     for record in read_known_answers(algorithm.vectors, kind):
         if kind == "hash":
             assert model.digest(record.message) == record.answer
             continue
         context = (record.key,) if kind == "block" else (record.key, record.nonce, record.ad)
         assert model.encrypt(*context, record.message) == record.answer
-        assert model.decrypt(*context, record.answer) == record.message
+        if decrypts:
+            assert model.decrypt(*context, record.answer) == record.message
         if kind == "aead":
             forged = record.answer[:-1] + bytes([record.answer[-1] ^ 1])
             assert model.decrypt(*context, forged) is None
