@@ -105,6 +105,7 @@ def check_formulas(report, core: str, figures: dict[str, str], **values: int) ->
         ("llama-4d4u-l4", "one pipeline", 4, 4),
         ("llama-4d4u-x2", "two pipelines", 4, 96),
         ("llama-8d2u-x2", "two pipelines", 8, 96),
+        ("llama-16d1u-x2", "two pipelines", 16, 96),
     ],
 )
 def test_api_cycles_follow_the_readme(verified, design, core, depth, max_l) -> None:
