@@ -54,6 +54,13 @@ class Listing:
             if any(summary.status == "ok" for summary in group)
         }
 
+    def current(
+        self, stale: Staleness, target: str | None = None
+    ) -> list[tuple[Summary, str | None]]:
+        """The result that stands for each design on each target, and why it cannot be ranked."""
+        groups = (group for name, group in self.by_target.items() if target in (None, name))
+        return [entry for group in groups for entry in latest(group, stale)]
+
 
 class Archive:
     """Results are only ever added, so each look at the database reads only what is new."""
@@ -102,12 +109,7 @@ class Archive:
     def candidates(
         self, stale: Staleness, target: str | None = None, kind: Kind | None = None
     ) -> list[Candidate]:
-        chosen = [
-            (summary.id, objection)
-            for name, summaries in self.listing().by_target.items()
-            if target in (None, name)
-            for summary, objection in latest(summaries, stale)
-            if kind in (None, summary.kind)
-        ]
+        current = self.listing().current(stale, target)
+        chosen = [(s.id, objection) for s, objection in current if kind in (None, s.kind)]
         results = self.results([key for key, _ in chosen])
         return [Candidate(key, r, why) for (key, why), r in zip(chosen, results, strict=True)]

@@ -6,7 +6,6 @@ from pathlib import Path
 import pandas as pd
 
 from cipherbench.db.fields import FIELDS
-from cipherbench.db.selection import latest
 from cipherbench.harness.catalogue import Catalogue
 from cipherbench.harness.staleness import StalenessCheck
 from cipherbench.harness.workspace import Workspace
@@ -26,11 +25,7 @@ def load_results(
     place = Workspace.at(None if workspace is None else Path(workspace))
     listing = place.archive(reference, with_reference).listing()
     stale = StalenessCheck(Catalogue.from_environment())
-    current = {
-        summary.id: objection
-        for summaries in listing.by_target.values()
-        for summary, objection in latest(summaries, stale)
-    }
+    current = {summary.id: objection for summary, objection in listing.current(stale)}
     records = [
         (*(getattr(s, name) for name in FIELDS), s.id in current, current.get(s.id))
         for s in listing.summaries

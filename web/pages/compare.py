@@ -6,7 +6,6 @@ from cipherbench.db.comparison import Comparison, compare
 from cipherbench.db.criteria import SIZE_NAMES, Criteria
 from cipherbench.db.errors import FilterError
 from cipherbench.db.exports import export_rows
-from cipherbench.db.selection import latest
 from cipherbench.db.summary import Summary
 from cipherbench.web import query
 from cipherbench.web.downloads import download
@@ -19,8 +18,8 @@ MOST_RESULTS = 12
 
 
 def _current(target: str) -> dict[str, Summary]:
-    stored = source().archive.listing().by_target.get(target, ())
-    return {s.design: s for s, _ in latest(stored, source().staleness()) if s.status == "ok"}
+    current = source().archive.listing().current(source().staleness(), target)
+    return {summary.design: summary for summary, _ in current if summary.status == "ok"}
 
 
 def _requested() -> tuple[Criteria, list[Summary], Comparison]:
