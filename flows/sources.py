@@ -1,18 +1,15 @@
 """A design's HDL, detached from the place where it is stored."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
+from typing import Literal
 
 from cipherbench.flows.digest import digest
+from cipherbench.flows.hdl_tokens import verilog_logic, vhdl_logic
 
-_TOKEN = re.compile(
-    rb"""(?P<comment>//[^\n]*|/\*.*?\*/)|"(?:\\.|[^"\\\n])*"|`define\b(?:\\\r?\n|[^\n/]|/(?![/*]))*"""
-    rb"""|[\w$'`]+|(?:(?!//|/\*)[-+*/<>=!&|^~:])+|\S""",
-    re.DOTALL,
-)
-_PRAGMA = re.compile(rb"/[/*]\s*(synthesis|synopsys|pragma|cadence|xilinx)\s+\w+_(on|off|case)\b")
+Language = Literal["verilog", "systemverilog", "vhdl"]
+VhdlStandard = Literal["93", "08"]
 
 
 @dataclass(frozen=True)
@@ -22,6 +19,9 @@ class SourceFile:
     content: bytes
     is_include: bool
     origin: Path = field(compare=False)
+    language: Language = "systemverilog"
+    library: str = "work"
+    """Of a VHDL file."""
 
 
 @dataclass(frozen=True)
@@ -30,11 +30,26 @@ class Sources:
     files: tuple[SourceFile, ...]
     parameters: Mapping[str, int]
     defines: Mapping[str, int]
+    vhdl_standard: VhdlStandard = "08"
+    declared: tuple[str, ...] = ()
+    """The top's parameters or generics that may be set, besides those that are."""
+    lenient: bool = False
+    """Verilog is read as other tools read it, where slang would keep to the standard."""
+
+    @property
+    def parameter_names(self) -> list[str]:
+        return list(dict.fromkeys([*self.parameters, *self.defines, *self.declared]))
+
+    @property
+    def has_vhdl(self) -> bool:
+        return any(file.language == "vhdl" for file in self.files)
 
     def with_parameters(self, values: Mapping[str, int]) -> "Sources":
+        parameters = {name: values.get(name, old) for name, old in self.parameters.items()}
         return replace(
             self,
-            parameters={name: values.get(name, old) for name, old in self.parameters.items()},
+            parameters=parameters
+            | {name: values[name] for name in self.declared if name in values},
             defines={name: values.get(name, old) for name, old in self.defines.items()},
         )
 
@@ -53,21 +68,17 @@ class Sources:
     @property
     def logic_digest(self) -> str:
         """Like digest, but blind to comments, layout and file names."""
-        return self._digest([_logic(f.content) for f in self.files])
+        return self._digest(
+            [(vhdl_logic if f.language == "vhdl" else verilog_logic)(f.content) for f in self.files]
+        )
 
     def _digest(self, files: object) -> str:
-        return digest(self.top, files, dict(self.parameters), dict(self.defines))
+        libraries = [file.library for file in self.files if file.language == "vhdl"]
+        dialect = [self.vhdl_standard, libraries] if libraries else []
+        return digest(self.top, files, dict(self.parameters), dict(self.defines), *dialect)
 
     def in_users_terms(self, message: str) -> str:
         """Replaces the paths of a step's folder with those of the real files."""
         for file in self.files:
             message = message.replace(f"{file.name}:", f"{file.origin}:")
         return message
-
-
-def _logic(content: bytes) -> bytes:
-    return b"\n".join(
-        token[0].strip()
-        for token in _TOKEN.finditer(content)
-        if not token["comment"] or _PRAGMA.match(token[0])
-    )
