@@ -1,0 +1,1 @@
+"""The files that test vectors come in: pdi.txt, sdi.txt and do.txt, and NIST's known answers."""
