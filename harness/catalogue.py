@@ -1,48 +1,61 @@
-"""Finds the designs: ours, and those in the folders that CIPHERBENCH_CORES or a config names."""
+"""Finds the designs: ours, the workspace's, and those that CIPHERBENCH_CORES or a config names."""
 
 import os
 import re
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
 
-from cipherbench import cores
 from cipherbench.flows.core_library import CoreLibrary
 from cipherbench.flows.tools import user_cache
+from cipherbench.harness.added_cores import AddedCores
 from cipherbench.harness.description import Description
 from cipherbench.harness.design import Algorithm, Design
 from cipherbench.harness.errors import InputError, unknown
-from cipherbench.harness.text_files import read_toml
+from cipherbench.harness.model_permission import PACKAGED_CORES
+from cipherbench.harness.text_files import listed_path, read_toml
+from cipherbench.harness.workspace import Workspace
 
-PACKAGED_CORES = Path(cores.__file__).parent
+__all__ = ["PACKAGED_CORES", "Catalogue", "descriptions_under"]
+
+
+def descriptions_under(root: Path) -> list[Path]:
+    return sorted(root.rglob("designs.toml")) if root.is_dir() else [root]
 
 
 class Catalogue:
-    def __init__(self, extra_roots: Sequence[Path] = ()) -> None:
-        self.roots = list(dict.fromkeys([PACKAGED_CORES, *(r.resolve() for r in extra_roots)]))
+    """A root is a description, or a folder that holds some.
+
+    A root sees our algorithms and .core files, and its own. So none can break or shadow another.
+    """
+
+    def __init__(self, extra_roots: Sequence[Path] = (), added: AddedCores | None = None) -> None:
         self.designs: dict[str, Design] = {}
         self.problems: list[str] = []
         """Descriptions that could not be read. They do not hide the others."""
-        self._library = CoreLibrary(self.roots, user_cache() / "fusesoc")
-        self._algorithms: dict[str, Algorithm] = {}
+        self.warnings: list[str] = []
+        self.algorithms: dict[str, Algorithm] = {}
+        """Those that ship."""
+        self._library = cache(lambda *roots: CoreLibrary(roots, user_cache() / "fusesoc"))
+        self._read: set[Path] = set()
+        self._added = added.roots(self.warnings.append) if added else {}
 
-        descriptions = {}
-        for file in dict.fromkeys(f for r in self.roots for f in sorted(r.rglob("designs.toml"))):
-            try:
-                descriptions[file] = read_toml(file, Description)
-            except InputError as error:
-                self.problems.append(str(error))
-        for add in (self._add_algorithms, self._add_designs):
-            for file, description in descriptions.items():
-                add(file, description)
+        others = [root.resolve() for root in (*extra_roots, *self._added.values())]
+        self.roots = list(dict.fromkeys([PACKAGED_CORES, *others]))
+        self.algorithms = self._add_root(PACKAGED_CORES)
+        for root in self.roots[1:]:
+            self._add_root(root)
 
     @classmethod
-    def from_environment(cls, more_roots: Sequence[Path] = ()) -> "Catalogue":
+    def from_environment(
+        cls, more_roots: Sequence[Path] = (), workspace: Workspace | None = None
+    ) -> "Catalogue":
         roots = [Path(p) for p in os.environ.get("CIPHERBENCH_CORES", "").split(os.pathsep) if p]
         for root in roots:
             if not root.is_dir():
                 raise InputError(f"CIPHERBENCH_CORES names {root}, which is not a folder")
-        return cls([*roots, *more_roots])
+        return cls([*roots, *more_roots], AddedCores(workspace or Workspace.at(None)))
 
     def find(self, name: str) -> Design | None:
         """By its exact name, which may end in parameter values: NAME+PARAMETER=VALUE."""
@@ -54,8 +67,11 @@ class Catalogue:
         return design.with_parameters({v[1]: int(v[2]) for v in values if v}) if values else design
 
     def matching(self, pattern: str) -> dict[str, Design]:
+        """The name of an added core stands for all its variants."""
         if variant := self.find(pattern):
             return {variant.name: variant}
+        if root := self._added.get(pattern):
+            return {name: d for name, d in self.designs.items() if d.file.is_relative_to(root)}
         return {name: d for name, d in sorted(self.designs.items()) if fnmatchcase(name, pattern)}
 
     def select(self, patterns: Iterable[str]) -> list[Design]:
@@ -68,22 +84,45 @@ class Catalogue:
             chosen |= matches
         return list(chosen.values())
 
-    def _add_algorithms(self, file: Path, description: Description) -> None:
-        for name, table in description.algorithms.items():
-            if name in self._algorithms:
-                folder = self._algorithms[name].folder
-                self.problems.append(f"{file}: algorithm {name} is already described in {folder}")
-            else:
-                self._algorithms[name] = Algorithm(name, table, file.parent)
+    def _add_root(self, root: Path) -> dict[str, Algorithm]:
+        descriptions = {}
+        for file in descriptions_under(root):
+            try:
+                descriptions[file] = read_toml(file, Description)
+            except InputError as error:
+                self._report(file, str(error))
+        algorithms = dict(self.algorithms)
+        for file, description in descriptions.items():
+            for name, table in description.algorithms.items():
+                if name not in algorithms:
+                    algorithms[name] = Algorithm(name, table, file.parent)
+                    continue
+                folder = algorithms[name].folder
+                self._report(file, f"{file}: algorithm {name} is already described in {folder}")
+        folder = root if root.is_dir() else root.parent
+        for file in sorted(descriptions.keys() - self._read):
+            self._add_designs(file, descriptions[file], algorithms, folder)
+        self._read.update(descriptions)
+        return algorithms
 
-    def _add_designs(self, file: Path, description: Description) -> None:
+    def _report(self, file: Path, problem: str) -> None:
+        """Roots may overlap."""
+        if file not in self._read and problem not in self.problems:
+            self.problems.append(problem)
+
+    def _add_designs(
+        self, file: Path, description: Description, algorithms: dict[str, Algorithm], root: Path
+    ) -> None:
         for name, table in description.designs.items():
-            algorithm = self._algorithms.get(table.algorithm)
+            algorithm = algorithms.get(table.algorithm)
             if name in self.designs:
                 other = self.designs[name].file
                 self.problems.append(f"{file}: design {name} is already described in {other}")
             elif algorithm is None:
-                missing = unknown("algorithm", table.algorithm, self._algorithms)
+                missing = unknown("algorithm", table.algorithm, algorithms)
                 self.problems.append(f"{file}: designs.{name}: {missing}")
             else:
-                self.designs[name] = Design(name, algorithm, table, file, self._library)
+                folders = [listed_path(file.parent, text).resolve() for text in table.core_folders]
+                own = (folders or [root]) if table.core else []
+                library = self._library(*dict.fromkeys([PACKAGED_CORES, *own]))
+                self.designs[name] = Design(name, algorithm, table, file, library)

@@ -6,20 +6,19 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field, StringConstraints
+from pydantic import Field
 
 from cipherbench import configs
 from cipherbench.db.records import Search
 from cipherbench.flows.target import Recipe, Target
-from cipherbench.harness.description import Name
+from cipherbench.harness.description import Identifier, Name
 from cipherbench.harness.errors import InputError, unknown
-from cipherbench.harness.text_files import Table, read_toml
+from cipherbench.harness.text_files import Table, listed_path, read_toml
 
 PACKAGED = Path(configs.__file__).parent
 DEFAULT_RECIPE = "default"
 MAX_SEEDS = 100
 
-Parameter = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 Values = Annotated[tuple[Annotated[int, Field(ge=-(2**31), lt=2**32)], ...], Field(min_length=1)]
 
 
@@ -40,7 +39,7 @@ class GateRule(Table):
 class Config(Table):
     format: Literal[1] = 1
     cores: tuple[Path, ...] = ()
-    """Folders of designs."""
+    """Descriptions, and folders that hold some."""
     designs: Annotated[tuple[str, ...], Field(min_length=1)] = ("*",)
     targets: Annotated[tuple[str, ...], Field(min_length=1)] = ("ecp5",)
     seeds: Annotated[int, Field(ge=1, le=MAX_SEEDS, strict=True)] = 3
@@ -48,7 +47,7 @@ class Config(Table):
     """Seconds, for each step."""
     native: bool = False
     search: Search | None = None
-    params: dict[Parameter, Values] = Field(default_factory=dict)
+    params: dict[Identifier, Values] = Field(default_factory=dict)
     target: dict[Name, Target] = Field(default_factory=dict)
     gate: tuple[GateRule, ...] = ()
 
@@ -75,15 +74,14 @@ def read_config(path: Path | None) -> Config:
         name: target.model_copy(update={"liberty": target.liberty and path.parent / target.liberty})
         for name, target in config.target.items()
     }
-    cores = tuple(_core_folder(path, listed) for listed in config.cores)
+    cores = tuple(_core_root(path, listed) for listed in config.cores)
     return config.model_copy(update={"target": targets, "cores": cores})
 
 
-def _core_folder(config: Path, listed: Path) -> Path:
-    """From a description, or a folder that holds some."""
-    path = config.parent / str(listed).replace("\\", "/")
-    if path.name == "designs.toml" and path.is_file():
-        return path.parent
+def _core_root(config: Path, listed: Path) -> Path:
+    path = listed_path(config.parent, str(listed))
+    if path.suffix == ".toml" and path.is_file():
+        return path.parent if path.name == "designs.toml" else path
     if not (path.is_dir() and any(path.rglob("designs.toml"))):
         raise InputError(
             f"{config}: cores: {path} is no designs.toml, and no folder that holds one"

@@ -1,4 +1,4 @@
-"""The format of designs.toml, which docs/adding-a-cipher.md describes."""
+"""The format of designs.toml, which docs/adding-a-cipher.md and adding-a-core.md describe."""
 
 from typing import Annotated, Literal, Self
 
@@ -10,7 +10,10 @@ from cipherbench.flows.target import FamilyName
 from cipherbench.harness.text_files import Table
 
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$", max_length=100)]
-Bits = Annotated[int, Field(ge=0, multiple_of=8)]
+Identifier = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+Bits = Annotated[int, Field(ge=0, le=1 << 16, multiple_of=8)]
+PathText = Annotated[str, StringConstraints(pattern=r"^[^\x00]+$")]
+"""Relative to the description, with either kind of slash."""
 
 
 class LimitsTable(Table):
@@ -26,8 +29,8 @@ class LimitsTable(Table):
 class AlgorithmTable(Table):
     cipher: str
     kind: Kind
-    model: str
-    vectors: str
+    model: PathText | None = None
+    vectors: PathText | None = None
     key_bits: Bits = 0
     nonce_bits: Bits = 0
     tag_bits: Bits = 0
@@ -35,8 +38,8 @@ class AlgorithmTable(Table):
     expands: bool = False
     block_bytes: PositiveInt
     period_bytes: Annotated[int, Field(ge=1, le=32768)] | None = None
-    security: str
-    security_source: str
+    security: str = "not stated"
+    security_source: str = ""
     survives_nonce_reuse: bool | None = None
     limits: LimitsTable = LimitsTable()
 
@@ -62,23 +65,48 @@ class AlgorithmTable(Table):
 
 class DesignTable(Table):
     algorithm: Name
-    core: str
-    description: str
-    author: str
+    core: str | None = None
+    core_folders: tuple[PathText, ...] = ()
+    source_list: PathText | None = None
+    xeda: PathText | None = None
+    files: tuple[PathText, ...] = ()
+    top: Identifier | None = None
+    include_folders: tuple[PathText, ...] = ()
+    vhdl_standard: Literal["93", "2008"] | None = None
+    vectors: tuple[PathText, ...] = ()
+    description: str = ""
+    author: str = "unknown"
     interface: Interface
-    width: Literal[8, 16, 32, 64, 128]
-    key_width: Literal[8, 16, 32, 64] | None = None
+    width: Literal[8, 16, 32, 64, 128, 256]
+    key_width: Literal[8, 16, 32, 64, 128] | None = None
     parameters: dict[Name, int] = Field(default_factory=dict)
     family_parameters: dict[FamilyName, dict[Name, int]] = Field(default_factory=dict)
     decrypts: bool = True
     reuses_key: bool = True
+    hash_bits: Bits = 0
+    """The digest of an AEAD core that also hashes."""
+    two_pass: bool = False
+    reset: Literal["high", "low"] = "high"
+    allow_stall_failures: bool = False
     needs: tuple[HardBlock, ...] = ()
     limits: LimitsTable = LimitsTable()
 
     @model_validator(mode="after")
     def _width_suits_interface(self) -> Self:
-        if self.interface != "full-block" and (self.interface == "lwc") != (self.width <= 32):
+        if self.interface == "lwc" and self.width > 32:
             raise ValueError("the interface is lwc up to a width of 32, and caesar above")
+        if self.interface == "full-block" and (self.two_pass or self.hash_bits):
+            raise ValueError("two_pass and hash_bits are not for the full-block interface")
+        return self
+
+    @model_validator(mode="after")
+    def _has_one_layout(self) -> Self:
+        if sum(map(bool, (self.core, self.source_list, self.xeda, self.files))) != 1:
+            raise ValueError("the sources need exactly one of core, source_list, xeda and files")
+        if self.core and (self.top or self.include_folders or self.vhdl_standard):
+            raise ValueError("with core, the .core file gives the top, includes and standard")
+        if not (self.core or self.top):
+            raise ValueError("top is needed with source_list, xeda and files")
         return self
 
 

@@ -1,6 +1,9 @@
-"""A design: one architecture of an algorithm, as a FuseSoC core and its parameters."""
+"""A design: one architecture of an algorithm, as its sources and their parameters."""
 
+import hashlib
 import importlib.util
+import logging
+import shlex
 import sys
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
@@ -15,6 +18,10 @@ from cipherbench.flows.sources import Sources
 from cipherbench.harness.description import AlgorithmTable, DesignTable
 from cipherbench.harness.errors import InputError, unknown
 from cipherbench.harness.limits import Limits
+from cipherbench.harness.model_permission import ALLOW_ALL, may_run
+from cipherbench.harness.text_files import listed_path
+
+_MAX_DIGESTED_BYTES = 256 << 20
 
 
 class Model(Protocol):
@@ -32,19 +39,38 @@ class Algorithm:
     folder: Path
 
     @property
-    def vectors(self) -> Path:
-        return self.folder / self.table.vectors
+    def vectors(self) -> Path | None:
+        return listed_path(self.folder, self.table.vectors) if self.table.vectors else None
+
+    @property
+    def model_file(self) -> Path | None:
+        file = (self.table.model or "").partition(":")[0]
+        return listed_path(self.folder, file) if file else None
+
+    @property
+    def has_model(self) -> bool:
+        """It names one, and that may be run."""
+        return self.model_file is not None and may_run(self.model_file)
 
     @cached_property
-    def model(self) -> Model:
-        file, _, attribute = self.table.model.partition(":")
-        path = self.folder / file
+    def model(self) -> Model | None:
+        path, attribute = self.model_file, (self.table.model or "").partition(":")[2]
+        if path is None:
+            return None
+        if not self.has_model:
+            logging.getLogger(__name__).warning(
+                "warning: the model %s is a program, and is not run. If you trust it: "
+                "cipherbench add %s --allow-model, or set %s=1",
+                *(path, shlex.quote(str(self.folder)), ALLOW_ALL),
+            )
+            return None
         spec = importlib.util.spec_from_file_location(f"cipherbench_model_{self.name}", path)
-        if spec is None or spec.loader is None:
+        if spec is None:
             raise InputError(f"the model {path} is not a Python file")
         module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
         try:
-            spec.loader.exec_module(module)
+            # The loader would leave a __pycache__ in the user's folder.
+            exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
             return cast(Model, getattr(module, attribute) if attribute else module)
         except Exception as error:
             raise InputError(f"the model {path} does not load: {error!r}") from None
@@ -63,8 +89,19 @@ class Design:
     def key_width(self) -> int:
         return self.table.key_width or min(self.table.width, 32)
 
+    @property
+    def vector_files(self) -> list[Path]:
+        """The design's own: files, and folders with pdi.txt, sdi.txt and do.txt."""
+        return [listed_path(self.file.parent, text) for text in self.table.vectors]
+
+    @property
+    def origin(self) -> str:
+        """The FuseSoC core, or else the top."""
+        return self.table.core or self.table.top or ""
+
     @cached_property
     def _core(self) -> Sources:
+        assert self.table.core
         return self.library.sources(self.table.core)
 
     def sources(self, family: str | None = None) -> Sources:
@@ -80,7 +117,19 @@ class Design:
         """The RTL, and what the description says about how to drive and build it."""
         table = self.table
         usage = table.interface, table.width, self.key_width, table.decrypts, table.reuses_key
-        return digest(self.sources(family).logic_digest, usage, table.needs, asdict(self.limits))
+        rare = table.model_dump(include={"hash_bits", "two_pass", "reset"}, exclude_defaults=True)
+        logic = self.sources(family).logic_digest
+        return digest(logic, usage, table.needs, asdict(self.limits) | rare)
+
+    def answers_digest(self) -> str:
+        """Covers all that says what the core must answer: the vectors, and the model's code."""
+        files = [self.algorithm.vectors] if self.algorithm.vectors else []
+        for path in self.vector_files:
+            files += sorted(path.glob("*.[tT][xX][tT]")) if path.is_dir() else [path]
+        if self.algorithm.has_model and self.algorithm.model_file:
+            folders = {*self.library.roots, self.algorithm.model_file.parent}
+            files += sorted({path for folder in folders for path in folder.rglob("*.py")})
+        return digest([_content_digest(path) for path in files])
 
     def with_parameters(self, values: Mapping[str, int]) -> "Design":
         """The design NAME+PARAMETER=VALUE, whose values hold on every family."""
@@ -94,7 +143,7 @@ class Design:
     def _parameter(self, sources: Sources, name: str) -> int:
         values: Mapping[str, int] = {**sources.parameters, **sources.defines}
         if name not in values:
-            raise unknown(f"parameter of {self.table.core}", name, values)
+            raise unknown(f"parameter of {self.origin}", name, values)
         return values[name]
 
     @cached_property
@@ -137,3 +186,13 @@ class Design:
             restricted=bool(shortfalls or one_way),
             needs=table.needs,
         )
+
+
+def _content_digest(path: Path) -> str | None:
+    """A file that is missing or far too large is for its reader to report."""
+    try:
+        if not path.is_file() or path.stat().st_size > _MAX_DIGESTED_BYTES:
+            return None
+        return hashlib.sha256(path.read_bytes()).hexdigest()
+    except OSError:
+        return None

@@ -24,7 +24,7 @@ def load_results(
     """
     place = Workspace.at(None if workspace is None else Path(workspace))
     listing = place.archive(reference, with_reference).listing()
-    stale = StalenessCheck(Catalogue.from_environment())
+    stale = StalenessCheck(Catalogue.from_environment(workspace=place))
     current = {summary.id: objection for summary, objection in listing.current(stale)}
     records = [
         (*(getattr(s, name) for name in FIELDS), s.id in current, current.get(s.id))

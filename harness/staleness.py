@@ -15,6 +15,7 @@ from cipherbench.harness.catalogue import Catalogue
 from cipherbench.harness.config import packaged_targets
 from cipherbench.harness.errors import InputError
 from cipherbench.harness.request import options_digest
+from cipherbench.harness.workspace import Workspace
 
 _UNREADABLE = "the design's sources cannot be read"
 
@@ -72,19 +73,24 @@ def staleness(result: Result, catalogue: Catalogue) -> str | None:
 class WatchedStaleness:
     """For a process that outlives edits: gives a check that knows the files as they are now."""
 
-    def __init__(self) -> None:
+    def __init__(self, workspace: Workspace | None = None) -> None:
         self._lock = threading.Lock()
-        self._check = StalenessCheck(Catalogue.from_environment())
+        self._workspace = workspace or Workspace.at(None)
+        self._check = self._fresh()
         self._seen: dict[Path, object] = {}
 
     def __call__(self) -> StalenessCheck:
         with self._lock:
             roots, read = self._check.catalogue.roots, self._check.sources_read
-            now = _stamps(path for root in roots for path in root.rglob("*"))
+            watched = [*roots, self._workspace.cores]
+            now = _stamps(path for root in watched for path in (root, *root.rglob("*")))
             # A core may list files outside its root.
             if now != self._seen or _stamps(read) != read:
-                self._check, self._seen = StalenessCheck(Catalogue.from_environment()), now
+                self._check, self._seen = self._fresh(), now
             return self._check
+
+    def _fresh(self) -> StalenessCheck:
+        return StalenessCheck(Catalogue.from_environment(workspace=self._workspace))
 
 
 def _stamps(paths: Iterable[Path]) -> dict[Path, object]:

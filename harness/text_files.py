@@ -3,7 +3,7 @@
 import codecs
 import tomllib
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -35,11 +35,24 @@ def read_text(path: Path, max_bytes: int) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_toml(path: Path, model: type[T]) -> T:
+def listed_path(folder: Path, text: str) -> Path:
+    """A path as a file in that folder gives it, perhaps with backslashes."""
+    return folder / text.replace("\\", "/")
+
+
+def parse_toml(path: Path) -> dict[str, Any]:
     try:
-        content = tomllib.loads(read_text(path, MAX_TOML_BYTES))
+        return tomllib.loads(read_text(path, MAX_TOML_BYTES))
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path}: {error}") from None
+        slash = "\\" in str(error) or "hex value" in str(error)
+        hint = ". Write a path with / or in 'single quotes'" if slash else ""
+        raise InputError(f"{path}: {error}{hint}") from None
+    except RecursionError:
+        raise InputError(f"{path} is nested too deeply") from None
+
+
+def read_toml(path: Path, model: type[T]) -> T:
+    content = parse_toml(path)
     if not content:
         raise InputError(f"{path} is empty")
     if content.get("format", 1) != 1:

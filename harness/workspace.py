@@ -1,4 +1,4 @@
-"""The folder that holds a user's results, cache and logs."""
+"""The folder that holds a user's results, cache, logs and added cores."""
 
 import os
 from dataclasses import dataclass
@@ -36,6 +36,10 @@ class Workspace:
     @property
     def logs(self) -> Path:
         return self.root / "logs"
+
+    @property
+    def cores(self) -> Path:
+        return self.root / "cores"
 
     def create(self) -> None:
         try:

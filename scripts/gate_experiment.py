@@ -6,6 +6,7 @@ false alarm, or if a fault is missed or gets the wrong cause.
 
 import argparse
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -17,6 +18,7 @@ import gate_edits
 from gate_edits import Edit, Subject
 
 from cipherbench.harness.catalogue import PACKAGED_CORES, Catalogue
+from cipherbench.harness.model_permission import ALLOW_ALL
 
 Findings = dict[str, Any]
 
@@ -67,7 +69,10 @@ class Trial:
         program = Path(sys.executable).with_name("cipherbench")
         command = [program, "check", self._config, "--baseline", self._baseline]
         return subprocess.run(
-            [*map(str, command), *self._mode, *options], stdout=subprocess.PIPE, check=False
+            [*map(str, command), *self._mode, *options],
+            stdout=subprocess.PIPE,
+            env=os.environ | {ALLOW_ALL: "1"},
+            check=False,
         )
 
 

@@ -13,6 +13,7 @@ from support import TOY_CORES, new_runner
 def _no_user_settings():
     for name in ("CIPHERBENCH_CORES", "CIPHERBENCH_WORKSPACE"):
         os.environ.pop(name, None)
+    os.environ["CIPHERBENCH_ALLOW_MODELS"] = "1"  # the toy cores'
 
 
 @pytest.fixture(scope="session")

@@ -8,13 +8,16 @@ from cipherbench.flows.errors import SourceError
 from cipherbench.harness.catalogue import Catalogue
 from cipherbench.harness.staleness import staleness
 from made_up import result
-from support import ROOT, copy_toys, edit
+from support import ROOT, TOY_CORES, copy_toys, edit
 
 
 def test_a_copy_of_a_core_cannot_replace_it_silently(tmp_path):
     shutil.copytree(ROOT / "cores" / "api", tmp_path / "api")
+    shutil.copytree(TOY_CORES, tmp_path / "toys")
+    designs = Catalogue([tmp_path]).designs
     with pytest.raises(SourceError, match="both define cipherbench:api:lwc: rename one"):
-        Catalogue([tmp_path]).designs["llama-iter"].sources()
+        designs["toy-32"].sources()
+    assert designs["llama-iter"].sources() == Catalogue().designs["llama-iter"].sources()
 
 
 @pytest.mark.parametrize(

@@ -14,14 +14,23 @@ if TYPE_CHECKING:
     from cipherbench.harness.workspace import Workspace
 
 CHOSEN_WORKSPACE: ContextVar[Path | None] = ContextVar("workspace", default=None)
-"""From a --workspace that comes before the command's name."""
+"""From --workspace, before or after the command's name."""
+
+
+def _choose_workspace(folder: Path | None) -> Path | None:
+    if folder is not None:
+        CHOSEN_WORKSPACE.set(folder)
+    return folder
+
 
 WorkspaceOption = Annotated[
     Path | None,
     typer.Option(
         "--workspace",
         metavar="DIR",
-        help="Holds the results, cache and logs. Default: $CIPHERBENCH_WORKSPACE, or .cipherbench.",
+        callback=_choose_workspace,
+        help="Holds the results, cache, logs and added cores. "
+        "Default: $CIPHERBENCH_WORKSPACE, or .cipherbench.",
     ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -49,7 +58,9 @@ def open_workspace(option: Path | None) -> "Workspace":
 def open_catalogue(more_roots: Sequence[Path] = ()) -> "Catalogue":
     from cipherbench.harness.catalogue import Catalogue
 
-    catalogue = Catalogue.from_environment(more_roots)
+    catalogue = Catalogue.from_environment(more_roots, open_workspace(None))
+    for warning in catalogue.warnings:
+        print(f"warning: {warning}", file=sys.stderr)
     for problem in catalogue.problems:
         print(f"error: {problem}", file=sys.stderr)
     return catalogue

@@ -30,7 +30,7 @@ def _source(workspace: Path | None, reference: bool, with_reference: bool) -> "S
     place = open_workspace(workspace)
     archive = place.archive(reference, with_reference)
     archive.listing()  # a database that cannot be read should show now
-    return Source(archive, WatchedStaleness(), place.logs)
+    return Source(archive, WatchedStaleness(place), place.logs)
 
 
 def serve(
