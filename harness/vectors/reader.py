@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from cipherbench.harness.errors import InputError
@@ -161,6 +162,10 @@ class _StreamFile:
         size = self.width // 8
         if not header.code:
             raise self.fault(header.line, "HDR has the type 0, which is reserved")
+        # aeadtvgen 2.0 can add zeros after a tag's last word. GMU's testbench drops them.
+        spare = len(rows[-1].value) % size if rows and header.code == Type.TAG else 0
+        if spare and not rows[-1].ignored and not any(rows[-1].value[-spare:]):
+            rows[-1] = replace(rows[-1], value=rows[-1].value[:-spare])
         for row in rows:
             if len(row.value) % size:
                 cause = f"DAT has {2 * len(row.value)} hex digits"

@@ -1,0 +1,31 @@
+"""The command `new`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cipherbench.harness.cli.options import WorkspaceOption, finish, open_catalogue, open_workspace
+
+
+def new(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="Of the cipher and its design.")],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The folder to make. Default: NAME.")
+    ] = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Start a cipher from a working toy: RTL, model, known answers and description."""
+    from cipherbench.harness.added_cores import AddedCores
+    from cipherbench.harness.scaffold import create
+
+    folder, catalogue = out or Path(name), open_catalogue()
+    files = create(name, folder, catalogue, AddedCores(open_workspace(workspace)))
+    print(*(folder / file for file in files), sep="\n")
+    print(
+        f"{name} is a toy, and is not secure: put your own cipher in its place.\n"
+        f"Next: cipherbench verify {name}",
+        file=sys.stderr,
+    )
+    raise finish(0, catalogue)
