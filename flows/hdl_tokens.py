@@ -16,6 +16,9 @@ _VHDL_TOKEN = re.compile(
     re.DOTALL,
 )
 _VHDL_PRAGMA = re.compile(rb"--\s*(synthesis|synopsys|pragma)\s+\w+[_\s](on|off)\b", re.IGNORECASE)
+_TRANSLATE = re.compile(
+    rb"--\s*(?:synthesis|synopsys|pragma)\s+(?:translate|synthesis)[_\s]+(on|off)\b", re.IGNORECASE
+)
 
 
 def verilog_logic(content: bytes) -> bytes:
@@ -33,7 +36,20 @@ def verilog_code(content: bytes) -> str:
 
 
 def vhdl_code(content: bytes) -> str:
-    return _VHDL_TOKEN.sub(_blank_comment, content).decode("latin-1")
+    return _VHDL_TOKEN.sub(_blank_comment, without_simulation_code(content)).decode("latin-1")
+
+
+def without_simulation_code(content: bytes) -> bytes:
+    """VHDL with spaces in place of all that lies between translate_off and translate_on."""
+    text, start = bytearray(content), None
+    for token in _VHDL_TOKEN.finditer(content):
+        pragma = _TRANSLATE.match(token[0])
+        if pragma and pragma[1].lower() == b"off" and start is None:
+            start = token.start()
+        elif pragma and pragma[1].lower() == b"on" and start is not None:
+            text[start : token.end()] = _blank(content[start : token.end()])
+            start = None
+    return bytes(text)
 
 
 def _logic(content: bytes, tokens: re.Pattern[bytes], pragma: re.Pattern[bytes]) -> bytes:
@@ -45,4 +61,8 @@ def _logic(content: bytes, tokens: re.Pattern[bytes], pragma: re.Pattern[bytes])
 
 
 def _blank_comment(token: re.Match[bytes]) -> bytes:
-    return re.sub(rb"[^\n]", b" ", token[0]) if token["comment"] else token[0]
+    return _blank(token[0]) if token["comment"] else token[0]
+
+
+def _blank(text: bytes) -> bytes:
+    return re.sub(rb"[^\n]", b" ", text)

@@ -23,6 +23,15 @@ class Parameter:
     is_boolean: bool = False
 
 
+@dataclass(frozen=True)
+class Port:
+    name: str
+    is_input: bool
+    is_vector: bool
+    width: int | None
+    """Of a vector whose bounds are plain numbers."""
+
+
 def units(file: SourceFile) -> list[str]:
     """Its entities or modules, spelt as they are declared."""
     return (_ENTITY if file.language == "vhdl" else _MODULE).findall(code(file))
@@ -45,10 +54,38 @@ def top_file(sources: Sources) -> SourceFile | None:
 def top_parameters(sources: Sources) -> list[Parameter]:
     """The top's Verilog parameters, or its integer and boolean generics."""
     file = top_file(sources)
-    if file is None:
-        return []
+    return parameters_of(file, sources.top) if file else []
+
+
+def parameters_of(file: SourceFile, unit: str) -> list[Parameter]:
     read = _generics if file.language == "vhdl" else _parameters
-    return list(read(code(file), re.escape(sources.top)))
+    return list(read(code(file), re.escape(unit)))
+
+
+def verilog_ports(file: SourceFile, module: str) -> list[Port]:
+    """Whether they are declared in the header or after it."""
+    body = _module_body(code(file), re.escape(module))
+    body = re.sub(r"\b(function|task)\b.*?\bend\1\b|\(\*(?!\)).*?\*\)", "", body, flags=re.DOTALL)
+    ports = {}
+    for direction, declaration in re.findall(r"\b(input|output|inout)\b(?=([^;]*))", body):
+        names = items(re.split(r"\b(?:input|output|inout)\b", declaration)[0], 0, ",")
+        bounds = re.search(r"\[([^\]]*)\]", names[0]) if names else None
+        ends = [_number(end) for end in bounds[1].split(":")] if bounds else []
+        known = [end for end in ends if end is not None]
+        width = max(known) - min(known) + 1 if len(known) == 2 else None
+        for name in names:
+            for word in _words(name.partition("=")[0])[-1:]:
+                ports[word] = Port(word, direction == "input", bounds is not None, width)
+    return list(ports.values())
+
+
+def _module_body(text: str, module: str) -> str:
+    found = re.search(rf"module\s+(?:automatic\s+)?{module}\b(.*?)\bendmodule", text, re.DOTALL)
+    return found[1] if found else ""
+
+
+def _words(declaration: str) -> list[str]:
+    return re.findall(r"[A-Za-z_][\w$]*", re.sub(r"\[[^\]]*\]|`(?:\w*def\s+)?\w+", "", declaration))
 
 
 def _generics(text: str, entity: str) -> Iterator[Parameter]:
@@ -62,8 +99,7 @@ def _generics(text: str, entity: str) -> Iterator[Parameter]:
 
 
 def _parameters(text: str, module: str) -> Iterator[Parameter]:
-    found = re.search(rf"module\s+(?:automatic\s+)?{module}\b(.*?)\bendmodule", text, re.DOTALL)
-    body = found[1] if found else ""
+    body = _module_body(text, module)
     if header := re.match(r"(?:\s*import\b[^;]*;)*\s*#\s*\(", body):
         declarations = items(body, header.end(), ",")
     else:
@@ -72,7 +108,7 @@ def _parameters(text: str, module: str) -> Iterator[Parameter]:
     settable = True
     for declaration in declarations:
         left, _, default = declaration.partition("=")
-        words = re.findall(r"[A-Za-z_]\w*", re.sub(r"\[[^\]]*\]", "", left))
+        words = _words(left)
         if len(words) > 1:
             settable = not {"localparam", "type", "string", "real"} & {*words}
         if words and settable:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from cipherbench.flows.errors import SourceError
 from cipherbench.flows.hdl_units import code, top_parameters, units
-from cipherbench.flows.source_order import in_compile_order
+from cipherbench.flows.source_order import in_compile_order, needed_by
 from cipherbench.flows.sources import Language, SourceFile, Sources, VhdlStandard
 
 MAX_FILE_BYTES = 16 << 20
@@ -42,7 +42,8 @@ def gather_sources(
 ) -> Sources:
     """The files may come in any order, and the top in any letter case. Raises SourceError.
 
-    `libraries` gives the VHDL library of each file that is not in `work`.
+    Files that the top does not need, such as testbenches, are left out. `libraries` gives the VHDL
+    library of each file that is not in `work`.
     """
     parameters, defines, libraries = parameters or {}, defines or {}, libraries or {}
     for name in [top, *parameters, *defines, *libraries.values()]:
@@ -50,9 +51,12 @@ def gather_sources(
     reader = _Reader(paths, include_folders)
     listed = [reader.read(path, libraries.get(path, "work").lower()) for path in reader.paths]
     files = [file for file in listed if not reader.is_only_included(file)]
+    includes = sorted(reader.includes.values(), key=lambda file: file.name)
+    top = _declared_top(top, [*files, *includes])
+    files = [file for file in needed_by(top, [*files, *includes]) if not file.is_include]
     sources = Sources(
-        top=_declared_top(top, [*files, *reader.includes.values()]),
-        files=(*in_compile_order(files), *sorted(reader.includes.values(), key=lambda f: f.name)),
+        top=top,
+        files=(*in_compile_order(files), *includes),
         parameters={},
         defines=dict(defines),
         vhdl_standard=vhdl_standard or "08",

@@ -1,51 +1,73 @@
-"""Puts each file after those that it needs, whatever order they were listed in."""
+"""Works out which files a top needs, and their order, whatever order they were listed in."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
-from cipherbench.flows.hdl_units import code
+from cipherbench.flows.hdl_units import code, units
 from cipherbench.flows.sources import SourceFile
 
 _VHDL_DEFINES = re.compile(
     r"\b(?:entity|package|context)\s+(\w+)\s+is\b|\bconfiguration\s+(\w+)\s+of\b"
 )
+_VHDL_BODIES = re.compile(r"\barchitecture\s+\w+\s+of\s+(\w+)|\bpackage\s+body\s+(\w+)")
 _VHDL_USES = re.compile(
-    r"\b(?:architecture|configuration)\s+\w+\s+of\s+(\w+)|\bpackage\s+body\s+(\w+)"
+    rf"{_VHDL_BODIES.pattern}|\bconfiguration\s+\w+\s+of\s+(\w+)|\bwork\s*\.\s*(\w+)"
     r"|\b(?:use|entity|configuration|context|new)\s+(?!entity\b|ieee\b|std\b)\w+\s*\.\s*(\w+)"
-    r"|\bwork\s*\.\s*(\w+)"
 )
 _VERILOG_DEFINES = re.compile(r"`define\s+(\w+)|\bpackage\s+(\w+)\s*;")
 _VERILOG_USES = re.compile(r"`(?:ifdef|ifndef|elsif)\s+(\w+)|`(\w+)|\b(\w+)\s*::")
+_WORD = re.compile(r"\w+")
 
 
-def defined_names(file: SourceFile) -> set[str]:
-    """VHDL's design units, or Verilog's macros and packages."""
-    return _names(file, _VHDL_DEFINES, _VERILOG_DEFINES)
+def needed_by(top: str, files: Sequence[SourceFile]) -> list[SourceFile]:
+    """Leaves out testbenches and leftovers: files whose units no needed file names."""
+    vhdl, verilog = (
+        defaultdict[str, list[SourceFile]](list),
+        defaultdict[str, list[SourceFile]](list),
+    )
+    for file in files:
+        if file.language == "vhdl":
+            for name in _defines(file) | _found(_VHDL_BODIES, file):
+                vhdl[name].append(file)
+        else:
+            for name in {*units(file), *_defines(file)}:
+                verilog[name.lower()].append(file)
+    entities = {name.lower() for file in files if file.language == "vhdl" for name in units(file)}
+    pending = [f for f in files if top in units(f) or not (f.language == "vhdl" or units(f))]
+    needed = {file.name for file in pending}
+    while pending:
+        file = pending.pop()
+        for word in set(_WORD.findall(code(file).lower())):
+            if file.language == "vhdl":
+                named = vhdl.get(word) or verilog.get(word, [])
+            else:
+                named = verilog.get(word) or (vhdl[word] if word in entities else [])
+            pending += [other for other in named if other.name not in needed]
+            needed.update(other.name for other in named)
+    return [file for file in files if file.name in needed or file.is_include]
 
 
 def in_compile_order(files: Sequence[SourceFile]) -> list[SourceFile]:
     """Files that do not need one another go by name, so the list's order changes no figure.
 
-    Verilog files that define the same macro are the exception, and keep their order.
+    Where two define the same thing, the later one counts, and so the list's order is kept.
     """
-    makers: dict[tuple[bool, str], list[SourceFile]] = {}
+    makers = defaultdict[tuple[bool, str], list[SourceFile]](list)
     for file in files:
-        for name in defined_names(file):
-            makers.setdefault((file.language == "vhdl", name), []).append(file)
-    if any(len(group) > 1 and not is_vhdl for (is_vhdl, _), group in makers.items()):
-        start = list(files)
-    else:
-        start = sorted(files, key=lambda file: file.name)
+        for name in _defines(file):
+            makers[file.language == "vhdl", name].append(file)
+    bodies = [name for f in files if f.language == "vhdl" for name in _found(_VHDL_BODIES, f)]
+    clash = len(set(bodies)) < len(bodies) or any(len(group) > 1 for group in makers.values())
 
     def needs(file: SourceFile) -> list[SourceFile]:
-        used = sorted(_names(file, _VHDL_USES, _VERILOG_USES) - defined_names(file))
-        return [
-            makers[key][0] for name in used if (key := (file.language == "vhdl", name)) in makers
-        ]
+        is_vhdl = file.language == "vhdl"
+        used = sorted(_found(_VHDL_USES if is_vhdl else _VERILOG_USES, file) - _defines(file))
+        return [other for name in used for other in makers.get((is_vhdl, name), [])[:1]]
 
     ordered: dict[str, SourceFile] = {}
     entered = set[str]()
-    pending = start[::-1]
+    pending = list(files if clash else sorted(files, key=lambda file: file.name))[::-1]
     while pending:
         file = pending[-1]
         if file.name in entered:
@@ -56,7 +78,11 @@ def in_compile_order(files: Sequence[SourceFile]) -> list[SourceFile]:
     return list(ordered.values())
 
 
-def _names(file: SourceFile, vhdl: re.Pattern[str], verilog: re.Pattern[str]) -> set[str]:
-    is_vhdl = file.language == "vhdl"
-    found = vhdl.findall(code(file).lower()) if is_vhdl else verilog.findall(code(file))
-    return {"".join(groups) for groups in found}
+def _defines(file: SourceFile) -> set[str]:
+    """VHDL's design units, or Verilog's macros and packages."""
+    return _found(_VHDL_DEFINES if file.language == "vhdl" else _VERILOG_DEFINES, file)
+
+
+def _found(pattern: re.Pattern[str], file: SourceFile) -> set[str]:
+    text = code(file).lower() if file.language == "vhdl" else code(file)
+    return {"".join(groups) for groups in pattern.findall(text)}

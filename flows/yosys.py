@@ -15,6 +15,16 @@ GATES = "gates.blif"
 _VERILOG = "design.v"
 _HIERARCHICAL = "hierarchical.json"
 
+_LENIENT = (
+    "--single-unit",
+    "--allow-use-before-declare",
+    "--relax-enum-conversions",
+    "--allow-merging-ansi-ports",
+    "--allow-hierarchical-const",
+    "--timescale 1ns/1ps",
+    "--ignore-timing",
+    "--unroll-limit 100000",
+)
 _UNMARK = ["setattr -mod -unset keep_hierarchy", "setattr -unset keep_hierarchy"]
 # Cells of modules that stayed whole are known afterwards by the slash in their names.
 _WRITE_FLAT = [
@@ -124,6 +134,7 @@ def _read(sources: Sources, *options: str) -> str:
     return " ".join(
         [
             "read_slang -j 1 --ignore-assertions",
+            *(_LENIENT if sources.lenient else ()),
             *options,
             f"--top {sources.top}",
             *(f"-G {name}={value}" for name, value in sources.parameters.items()),

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cipherbench.db import records
 from cipherbench.db.records import Level
@@ -33,7 +33,7 @@ class Mapped:
 
 async def map_design(synthesis: yosys.Synthesis, steps: DesignSteps, recipe: str) -> Mapped:
     """Synthesises and packs. `recipe` names the steps in the progress lines."""
-    target = synthesis.target
+    target, synthesis = synthesis.target, replace(synthesis, sources=await steps.verilog())
     outputs: Outputs = {}
     for step in synthesis.steps():
         outputs = await steps.run(step.taking(outputs), _label(step.name, recipe))
@@ -93,7 +93,10 @@ class OpenFlow:
         mapped = await self.map(recipe)
         level: Level
         if mapped.usage.brams or mapped.usage.dsps:
-            level, step = "pre-map", self._request.synthesis(recipe).premap_gates_step()
+            synthesis = replace(
+                self._request.synthesis(recipe), sources=await self._steps.verilog()
+            )
+            level, step = "pre-map", synthesis.premap_gates_step()
         else:
             level, step = "netlist", yosys.mapped_gates_step(mapped.netlist, self._target)
         return level, (await self._steps.run(step, "expand netlist"))[yosys.GATES]

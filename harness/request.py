@@ -10,6 +10,8 @@ from cipherbench import db, flows, harness
 from cipherbench.db.records import Provenance, Search
 from cipherbench.flows import nextpnr
 from cipherbench.flows.digest import digest
+from cipherbench.flows.ghdl.convert import with_verilog
+from cipherbench.flows.ghdl.tool import GHDL
 from cipherbench.flows.sources import Sources
 from cipherbench.flows.target import Recipe, Target
 from cipherbench.flows.vendor.vivado import vivado_options
@@ -18,8 +20,6 @@ from cipherbench.harness.commit import commit_of
 from cipherbench.harness.config import DEFAULT_RECIPE, recipes
 from cipherbench.harness.design import Design
 from cipherbench.harness.errors import unknown
-from cipherbench.harness.text_files import read_text
-from cipherbench.harness.verification import kat
 
 METHOD_VERSION = 1
 """Raise it with any change to how area, the clock or cycles are counted: results become stale."""
@@ -52,7 +52,14 @@ class Request:
         known = recipes(self.target.family)
         if recipe not in known:
             raise unknown("recipe", recipe, known)
-        return Synthesis(self.sources, self.target, known[recipe], self.design.table.needs)
+        # The script is known before the text of the converted VHDL, which DesignSteps supplies.
+        sources = with_verilog(self.sources, "") if self.sources.has_vhdl else self.sources
+        return Synthesis(sources, self.target, known[recipe], self.design.table.needs)
+
+    def tool_versions(self) -> dict[str, str]:
+        """Raises MissingToolError."""
+        ghdl = {GHDL.name: GHDL.version} if self.sources.has_vhdl else {}
+        return self.target.tool_versions() | ghdl
 
     def provenance(self, recipe: str) -> Provenance:
         sources, target = self.sources, self.target
@@ -63,11 +70,11 @@ class Request:
             commit=commit,
             modified=modified,
             version=metadata.version("cipherbench"),
-            core=self.design.table.core,
+            core=self.design.origin,
             family=target.family,
             parameters={**sources.parameters, **sources.defines},
             origin="vendor" if vendor else "native" if target.native else "pinned",
-            tools=tools,
+            tools=self.tool_versions(),
             recipe=recipe,
             search=self.search,
             synthesis=vivado_options(target, self.search is not None)
@@ -78,6 +85,7 @@ class Request:
             sources_digest=sources.digest,
             logic_digest=self.design.logic_digest(target.family),
             options_digest=options,
+            # GHDL only reads the sources, so a VHDL core is ranked with the others.
             effort=digest(options, tools, self.search and self.search.model_dump()),
         )
 
@@ -93,11 +101,10 @@ class Request:
             design.facts.model_dump(),
             design.table.model_dump(),
             design.algorithm.table.model_dump(),
-            read_text(design.algorithm.vectors, kat.MAX_BYTES),
-            [path.read_bytes() for root in design.library.roots for path in _python_files(root)],
+            design.answers_digest(),
             self.target_name,
             self.target.device,
-            self.target.tool_versions(),
+            self.tool_versions(),
             options_digest(self.target, bool(self.search)),
             self.search and self.search.model_dump(),
             self.seeds,
@@ -122,12 +129,10 @@ def _recipes_to_try(target: Target, searches: bool) -> Mapping[str, Recipe]:
     return known if searches else {DEFAULT_RECIPE: known[DEFAULT_RECIPE]}
 
 
-def _python_files(root: Path) -> list[Path]:
-    return sorted(root.rglob("*.py"))
-
-
 @cache
 def _code_digest() -> str:
     roots = [Path(part.__file__ or "").parent for part in (db, flows, harness)]
-    files = [path for root in roots for path in (*_python_files(root), *sorted(root.rglob("*pp")))]
+    files = [
+        path for root in roots for kind in ("*.py", "*pp") for path in sorted(root.rglob(kind))
+    ]
     return digest([path.read_bytes() for path in files])

@@ -1,0 +1,20 @@
+"""Picks from a compiler's log the errors that name a place in the sources."""
+
+import re
+
+_SHOWN = 3
+# slang writes "f:1:2: error: why". GHDL writes "f:1:2:error: why", or leaves the word out.
+_AT_A_PLACE = re.compile(
+    r"^(?P<place>\S+:\d+:\d+): ?(?! |warning|note|@|\((?:report|assertion) (?:note|warning))"
+    r"(?:error: ?)?(?P<why>.+)",
+    re.MULTILINE,
+)
+_GHDL_ITSELF = re.compile(r"^(?:\S*ghdl\S*?:(?:error:)? *|error: *|raised )(.+)", re.MULTILINE)
+
+
+def source_errors(log: str) -> str | None:
+    found = (f"{error['place']}: error: {error['why']}" for error in _AT_A_PLACE.finditer(log))
+    errors = list(dict.fromkeys(found))[:_SHOWN]
+    if not errors and (own := _GHDL_ITSELF.search(log)):
+        errors = [f"GHDL has a bug of its own: {own[1]}" if "GHDL Bug" in log else own[1]]
+    return "\n  ".join(errors) or None

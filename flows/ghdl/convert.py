@@ -1,0 +1,91 @@
+"""Plans the steps that elaborate VHDL, and makes Verilog sources from what they give."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+from cipherbench.flows.errors import FlowError
+from cipherbench.flows.ghdl import inputs, verilog_parts
+from cipherbench.flows.ghdl.dump import Cell, Module
+from cipherbench.flows.ghdl.tool import GHDL
+from cipherbench.flows.ghdl.verilog import Binding, write_module
+from cipherbench.flows.hdl_units import top_file, units
+from cipherbench.flows.sources import SourceFile, Sources
+from cipherbench.flows.step import Step
+
+NETLIST = "netlist.txt"
+CONVERTED = "converted/from_vhdl.sv"
+_STUBS = "converted/verilog_modules.vhd"
+
+
+def elaboration_step(sources: Sources, form: Literal["dump", "raw-vhdl"] = "dump") -> Step:
+    top = top_file(sources)
+    if top and top.language != "vhdl":
+        raise FlowError(
+            f"{top.origin}: error: a Verilog top cannot have VHDL inside it. Give it a VHDL top"
+        )
+    stubs = verilog_parts.stubs(sources)
+    extra = {_STUBS: stubs.encode("latin-1")} if stubs else {}
+    generics = inputs.generic_values(sources)
+    return Step(
+        name="ghdl",
+        tool=GHDL,
+        args=(
+            *("synth", *inputs.options(sources), "--no-formal", f"--out={form}", f"-o={NETLIST}"),
+            *(f"-g{name}={str(value).lower()}" for name, value in generics.items()),
+            *inputs.file_arguments(sources),
+            *extra,
+            *("-e", inputs.top_unit(sources)),
+        ),
+        files=inputs.vhdl_files(sources) | extra,
+        outputs=(NETLIST,),
+    )
+
+
+def passes_generics_to_verilog(modules: Sequence[Module]) -> bool:
+    """Their values are then needed from the netlist in its form "raw-vhdl"."""
+    return any(module.generics for module in modules)
+
+
+def to_verilog(sources: Sources, modules: Sequence[Module], vhdl_netlist: bytes = b"") -> str:
+    """It holds no source positions, so that editing a comment repeats no later step."""
+    if not modules or not modules[0].cells:
+        raise FlowError(f"GHDL gave no netlist of {sources.top}")
+    entities = [name for file in sources.files if file.language == "vhdl" for name in units(file)]
+    bindings = {
+        module.name: Binding(
+            f"{_entity(module.name, entities)}${number}" if number else sources.top,
+            [port if number else port.lower() for port in (*module.inputs, *module.outputs)],
+            {},
+        )
+        for number, module in enumerate(modules)
+        if module.cells
+    }
+    outlines = {module.name: module for module in modules if not module.cells}
+    generic_maps = verilog_parts.generic_maps(vhdl_netlist)
+
+    def text_of(module: Module) -> str:
+        def bind(cell: Cell) -> Binding:
+            if cell.kind in bindings:
+                return bindings[cell.kind]
+            maps = generic_maps.get(module.name, iter(()))
+            generics = next(maps, {}) if cell.parameters else {}
+            return verilog_parts.bind(sources, cell, outlines[cell.kind], generics)
+
+        return write_module(module, bindings[module.name], bind)
+
+    return "\n".join(text_of(module) for module in modules if module.cells)
+
+
+def with_verilog(sources: Sources, verilog: str) -> Sources:
+    """The sources with that text in place of their VHDL."""
+    converted = SourceFile(CONVERTED, verilog.encode(), False, Path(CONVERTED))
+    rest = [file for file in sources.files if file.language != "vhdl"]
+    return replace(sources, files=(converted, *rest), parameters={}, declared=(), lenient=True)
+
+
+def _entity(module: str, entities: Sequence[str]) -> str:
+    """GHDL adds the values of the generics to an entity's name."""
+    fitting = [name for name in entities if f"{module}_".lower().startswith(f"{name}_".lower())]
+    return max(fitting, key=len, default="entity")

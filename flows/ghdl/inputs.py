@@ -1,0 +1,61 @@
+"""The files and options that every GHDL step takes."""
+
+import re
+
+from cipherbench.flows.errors import FlowError
+from cipherbench.flows.hdl_tokens import without_simulation_code
+from cipherbench.flows.hdl_units import code, top_file, top_parameters
+from cipherbench.flows.sources import Sources
+
+# GHDL would call the C function, or write the file, with the user's rights.
+_REACHES_OUT = re.compile(
+    r"\battribute\s+foreign\b|\b(?:write_mode|append_mode|file_open_kind)\b|\bis\s+out\b",
+    re.IGNORECASE,
+)
+# GMU's first package has `use ieee.math_real."ceil"`, which only the vendors' tools accept.
+_QUOTED_NAME = re.compile(rb'(?i)(?<=math_real)\."(?!mod"|abs"|rem")(\w+)"')
+
+
+def vhdl_files(sources: Sources) -> dict[str, bytes]:
+    files = {}
+    for file in sources.files:
+        if file.language == "vhdl":
+            text = code(file)
+            if found := _REACHES_OUT.search(re.sub(r'"[\w .:]*"', lambda s: " " * len(s[0]), text)):
+                line = text.count("\n", 0, found.start()) + 1
+                raise FlowError(
+                    f"{file.origin}:{line}: error: a core may not call foreign code or write "
+                    "files. Put this between `-- pragma translate_off` and `translate_on`"
+                )
+            files[file.name] = _QUOTED_NAME.sub(rb". \1 ", without_simulation_code(file.content))
+    return files
+
+
+def file_arguments(sources: Sources) -> list[str]:
+    """Each library's files, and then the library `work` again."""
+    vhdl = [file for file in sources.files if file.language == "vhdl"]
+    arguments = []
+    for library in sorted({file.library for file in vhdl} | {"work"}, key="work".__eq__):
+        arguments += [f"--work={library}", *(f.name for f in vhdl if f.library == library)]
+    return arguments
+
+
+def options(sources: Sources) -> list[str]:
+    """As lenient as the vendors' tools, which these cores were written for."""
+    standard = "08" if sources.vhdl_standard == "08" else "93c"
+    return [f"--std={standard}", "-fsynopsys", "-fexplicit", "-frelaxed", "-C"]
+
+
+def top_unit(sources: Sources) -> str:
+    file = top_file(sources)
+    return f"{file.library if file else 'work'}.{sources.top}"
+
+
+def generic_values(sources: Sources) -> dict[str, int | bool]:
+    booleans = {p.name.lower() for p in top_parameters(sources) if p.is_boolean}
+    values: dict[str, int | bool] = {}
+    for name, value in sources.parameters.items():
+        if name.lower() in booleans and value not in (0, 1):
+            raise FlowError(f"the generic {name} is a boolean: give 0 or 1, not {value}")
+        values[name] = bool(value) if name.lower() in booleans else value
+    return values
