@@ -1,18 +1,31 @@
 """The format of designs.toml, which docs/adding-a-cipher.md and adding-a-core.md describe."""
 
+from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, NonNegativeInt, PositiveInt, StringConstraints, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    StringConstraints,
+    model_validator,
+)
 
 from cipherbench.db.records import Interface, Kind
 from cipherbench.flows.families import HardBlock
 from cipherbench.flows.target import FamilyName
 from cipherbench.harness.text_files import Table
 
+
+def _as_text(value: object) -> object:
+    return str(value) if isinstance(value, Path) else value
+
+
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$", max_length=100)]
 Identifier = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 Bits = Annotated[int, Field(ge=0, le=1 << 16, multiple_of=8)]
-PathText = Annotated[str, StringConstraints(pattern=r"^[^\x00]+$")]
+PathText = Annotated[str, StringConstraints(pattern=r"^[^\x00]+$"), BeforeValidator(_as_text)]
 """Relative to the description, with either kind of slash."""
 
 
@@ -63,8 +76,7 @@ class AlgorithmTable(Table):
         return self.tag_bits // 8 + self.tag_extra_bytes
 
 
-class DesignTable(Table):
-    algorithm: Name
+class SourcesTable(Table):
     core: str | None = None
     core_folders: tuple[PathText, ...] = ()
     source_list: PathText | None = None
@@ -73,6 +85,18 @@ class DesignTable(Table):
     top: Identifier | None = None
     include_folders: tuple[PathText, ...] = ()
     vhdl_standard: Literal["93", "2008"] | None = None
+
+    @model_validator(mode="after")
+    def _has_one_layout(self) -> Self:
+        if sum(map(bool, (self.core, self.source_list, self.xeda, self.files))) != 1:
+            raise ValueError("the sources need exactly one of core, source_list, xeda and files")
+        if self.core and (self.top or self.include_folders or self.vhdl_standard):
+            raise ValueError("with core, the .core file gives the top, includes and standard")
+        return self
+
+
+class DesignTable(SourcesTable):
+    algorithm: Name
     vectors: tuple[PathText, ...] = ()
     description: str = ""
     author: str = "unknown"
@@ -97,16 +121,6 @@ class DesignTable(Table):
             raise ValueError("the interface is lwc up to a width of 32, and caesar above")
         if self.interface == "full-block" and (self.two_pass or self.hash_bits):
             raise ValueError("two_pass and hash_bits are not for the full-block interface")
-        return self
-
-    @model_validator(mode="after")
-    def _has_one_layout(self) -> Self:
-        if sum(map(bool, (self.core, self.source_list, self.xeda, self.files))) != 1:
-            raise ValueError("the sources need exactly one of core, source_list, xeda and files")
-        if self.core and (self.top or self.include_folders or self.vhdl_standard):
-            raise ValueError("with core, the .core file gives the top, includes and standard")
-        if not (self.core or self.top):
-            raise ValueError("top is needed with source_list, xeda and files")
         return self
 
 

@@ -5,7 +5,7 @@ import importlib.util
 import logging
 import shlex
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -14,13 +14,18 @@ from typing import Protocol, cast
 from cipherbench.db.records import DesignFacts
 from cipherbench.flows.core_library import CoreLibrary
 from cipherbench.flows.digest import digest
+from cipherbench.flows.errors import SourceError
+from cipherbench.flows.hdl_units import top_parameters
 from cipherbench.flows.sources import Sources
+from cipherbench.harness.adding.layout import Layout
 from cipherbench.harness.description import AlgorithmTable, DesignTable
 from cipherbench.harness.errors import InputError, unknown
 from cipherbench.harness.limits import Limits
 from cipherbench.harness.model_permission import ALLOW_ALL, may_run
 from cipherbench.harness.text_files import listed_path
+from cipherbench.harness.vectors.nist import KnownAnswer
 
+_LOG = logging.getLogger(__name__)
 _MAX_DIGESTED_BYTES = 256 << 20
 
 
@@ -58,7 +63,7 @@ class Algorithm:
         if path is None:
             return None
         if not self.has_model:
-            logging.getLogger(__name__).warning(
+            _LOG.warning(
                 "warning: the model %s is a program, and is not run. If you trust it: "
                 "cipherbench add %s --allow-model, or set %s=1",
                 *(path, shlex.quote(str(self.folder)), ALLOW_ALL),
@@ -74,6 +79,22 @@ class Algorithm:
             return cast(Model, getattr(module, attribute) if attribute else module)
         except Exception as error:
             raise InputError(f"the model {path} does not load: {error!r}") from None
+
+    def answer(self, record: KnownAnswer) -> bytes:
+        """What the model makes of the record's inputs."""
+        model, size = self.model, self.table.block_bytes
+        assert model is not None
+        try:
+            if self.table.kind == "hash":
+                return model.digest(record.message)
+            if self.table.kind == "block":
+                blocks = (
+                    record.message[at : at + size] for at in range(0, len(record.message), size)
+                )
+                return b"".join(model.encrypt(record.key, block) for block in blocks)
+            return model.encrypt(record.key, record.nonce, record.ad, record.message)
+        except Exception as error:
+            raise InputError(f"the model of {self.name} failed: {error!r}") from None
 
 
 @dataclass(frozen=True)
@@ -97,21 +118,40 @@ class Design:
     @property
     def origin(self) -> str:
         """The FuseSoC core, or else the top."""
-        return self.table.core or self.table.top or ""
+        return self.table.core or self._core.top
+
+    @property
+    def layout_paths(self) -> Sequence[Path]:
+        """Besides its sources: the files and folders in which a change may change them."""
+        if self.table.core:
+            return [path for root in self.library.roots[1:] for path in root.rglob("*.core")]
+        return self._layout.listing.read_from
+
+    @cached_property
+    def _layout(self) -> Layout:
+        return Layout(self.table, self.file.parent)
 
     @cached_property
     def _core(self) -> Sources:
-        assert self.table.core
-        return self.library.sources(self.table.core)
+        if self.table.core:
+            return self.library.sources(self.table.core)
+        try:
+            sources = self._layout.sources
+        except (InputError, OSError) as error:
+            raise SourceError(str(error)) from None
+        if self._layout.unlisted_note:
+            _LOG.warning("warning: %s", self._layout.unlisted_note)
+        return sources
 
     def sources(self, family: str | None = None) -> Sources:
         values = self.table.parameters | self.table.family_parameters.get(family or "", {})
         for name in values:
-            self._parameter(self._core, name)
+            if name not in self._core.parameter_names:
+                raise unknown(f"parameter of {self.origin}", name, self._core.parameter_names)
         return self._core.with_parameters(values)
 
     def parameter_names(self) -> list[str]:
-        return [*self._core.parameters, *self._core.defines]
+        return self._core.parameter_names
 
     def logic_digest(self, family: str) -> str:
         """The RTL, and what the description says about how to drive and build it."""
@@ -141,7 +181,8 @@ class Design:
         return replace(self, name=self.name + suffix, table=self.table.model_copy(update=changes))
 
     def _parameter(self, sources: Sources, name: str) -> int:
-        values: Mapping[str, int] = {**sources.parameters, **sources.defines}
+        defaults = {p.name: p.default for p in top_parameters(sources) if p.default is not None}
+        values: Mapping[str, int] = {**defaults, **sources.parameters, **sources.defines}
         if name not in values:
             raise unknown(f"parameter of {self.origin}", name, values)
         return values[name]

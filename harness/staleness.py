@@ -10,6 +10,7 @@ from pathlib import Path
 from cipherbench.db.records import Result
 from cipherbench.db.summary import Summary, summary_of
 from cipherbench.flows.errors import MissingToolError, SourceError
+from cipherbench.flows.ghdl.tool import GHDL
 from cipherbench.flows.tools import PinnedTool
 from cipherbench.harness.catalogue import Catalogue
 from cipherbench.harness.config import packaged_targets
@@ -51,6 +52,7 @@ class StalenessCheck:
         if design is None:
             return None
         try:
+            self.sources_read = _stamps(design.layout_paths) | self.sources_read
             files = design.sources(family).files
             self.sources_read = _stamps(file.origin for file in files) | self.sources_read
             return design.logic_digest(family)
@@ -110,7 +112,11 @@ def _options_digest(name: str, device: str, searched: bool) -> str | None:
 
 
 def _installed(tools: str) -> bool:
+    return all(_version(name) in (None, version) for name, version in json.loads(tools).items())
+
+
+def _version(tool: str) -> str | None:
     try:
-        return all(PinnedTool(name).version == v for name, v in json.loads(tools).items())
+        return (GHDL if tool == "ghdl" else PinnedTool(tool)).version
     except MissingToolError:
-        return True
+        return None

@@ -2,8 +2,9 @@
 
 import codecs
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -16,6 +17,14 @@ class Table(BaseModel):
     """A table of a TOML file. A misspelt key is an error."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+    @classmethod
+    def validated(cls, keys: Mapping[str, object], where: str) -> Self:
+        """A key whose value is None takes its default."""
+        try:
+            return cls.model_validate({key: v for key, v in keys.items() if v is not None})
+        except ValidationError as error:
+            raise InputError(f"{where}: {describe(error)}") from None
 
 
 T = TypeVar("T", bound=BaseModel)

@@ -1,0 +1,1 @@
+"""Works out what someone's core is, and reads the layouts that cores come in."""

@@ -1,0 +1,173 @@
+"""Adds a core to a workspace. Nothing is written unless all that is to be written is sound."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from cipherbench.flows.errors import SourceError
+from cipherbench.harness.added_cores import AddedCores
+from cipherbench.harness.adding.choices import Choices
+from cipherbench.harness.adding.description_text import HEADING, description_text
+from cipherbench.harness.adding.survey import Findings, NotACipherError, Survey
+from cipherbench.harness.adding.variants import Variant, as_name, find_variants
+from cipherbench.harness.adding.xeda import looks_like_xeda
+from cipherbench.harness.catalogue import PACKAGED_CORES, Catalogue
+from cipherbench.harness.description import AlgorithmTable, DesignTable
+from cipherbench.harness.design import Design
+from cipherbench.harness.errors import InputError
+from cipherbench.harness.model_permission import set_permission
+from cipherbench.harness.text_files import MAX_TOML_BYTES, Table, parse_toml, read_text
+from cipherbench.harness.workspace import Workspace
+
+_GENERAL_NAMES = ("designs", "source_list", "sources_list", "src_rtl", "rtl", "src", "hardware")
+
+
+@dataclass
+class Added:
+    name: str
+    description: Path
+    designs: list[Design]
+    findings: Mapping[str, Findings] = field(default_factory=dict)
+    """By design. Empty for a core that brought its own description."""
+    left_out: Mapping[str, str] = field(default_factory=dict)
+    """Why, by variant."""
+
+
+class Addition:
+    def __init__(self, path: Path, name: str | None, workspace: Workspace) -> None:
+        if not path.exists():
+            raise InputError(f"{path} does not exist")
+        self._path = path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+        self._name = _default_name(self._path) if name is None else name
+        if not self._name or as_name(self._name) != self._name:
+            raise InputError(
+                f"{self._name!r} cannot be a name: give --name with letters, digits and, "
+                "between them, _ . or -"
+            )
+        self._cores = AddedCores(workspace)
+        self._catalogue = Catalogue.from_environment(workspace=workspace)
+        self._replaced = self._cores.roots(lambda _: None).get(self._name)
+        self._check_free(self._name)
+
+    @property
+    def own_description(self) -> Path | None:
+        """The root of the description that the path is or holds."""
+        path = self._path
+        if path.is_dir():
+            return path if (path / "designs.toml").is_file() else None
+        if path.name == "designs.toml":
+            return path.parent
+        is_toml = path.suffix == ".toml" and not looks_like_xeda(path)
+        return path if is_toml and "designs" in parse_toml(path) else None
+
+    def link(self, root: Path, allow_model: bool) -> Added:
+        alone = Catalogue([root])
+        designs = [d for d in alone.designs.values() if d.file.is_relative_to(root)]
+        if alone.problems or not designs:
+            raise InputError("\n".join(alone.problems) or f"{root} describes no design")
+        for design in designs:
+            self._check_free(design.name, root)
+            design.sources()
+        for model in {design.algorithm.model_file for design in designs}:
+            if model:
+                set_permission(model, allow_model)
+        self._cores.register(self._name, root)
+        return Added(self._name, root, designs)
+
+    def describe(self, choices: Choices, output: Path | None) -> Added:
+        file = self._cores.description(self._name) if output is None else _output_file(output)
+        surveyed, left_out = self._survey(choices)
+        single = len(surveyed) == 1
+        findings = {
+            self._name if single else f"{self._name}-{variant.label}": found
+            for variant, found in surveyed.items()
+        }
+        algorithms: dict[str, dict[str, Any]] = {}
+        designs = {}
+        for name, found in findings.items():
+            self._check_free(name, file)
+            algorithm = self._algorithm(name, found, choices, algorithms)
+            designs[name] = _checked(DesignTable, {"algorithm": algorithm} | found.design, name)
+        text = description_text(algorithms, designs, file.parent)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        draft = file.with_name(f".{file.name}.new")
+        draft.write_text(text, encoding="utf-8")
+        draft.replace(file)
+        self._cores.register(self._name, file)
+        written = Catalogue([file]).designs
+        return Added(self._name, file, [written[name] for name in designs], findings, left_out)
+
+    def _survey(self, choices: Choices) -> tuple[dict[Variant, Findings], dict[str, str]]:
+        root = self._path if self._path.is_dir() else self._path.parent
+        survey = Survey(root, choices, self._catalogue.algorithms)
+        surveyed, faults = {}, {}
+        for variant in find_variants(self._path, choices.variant):
+            try:
+                surveyed[variant] = survey.of(variant)
+            except (InputError, SourceError) as error:
+                faults[variant] = error
+        parts = [v for v, e in faults.items() if v.layout == "core" and type(e) is NotACipherError]
+        if surveyed or len(parts) < len(faults):
+            faults = {variant: error for variant, error in faults.items() if variant not in parts}
+        left_out = {variant.label: str(error) for variant, error in faults.items()}
+        if not surveyed:
+            raise InputError(_all_faults(left_out))
+        return surveyed, left_out
+
+    def _algorithm(
+        self, design: str, found: Findings, choices: Choices, tables: dict[str, dict[str, Any]]
+    ) -> str:
+        """Its name. One that is not ours joins the tables, and never takes a name of ours."""
+        if not found.algorithm:
+            if choices.cipher:
+                found.notes.append("--cipher is not used: an algorithm of ours keeps its row")
+            return found.algorithm_name or ""
+        ours = self._catalogue.algorithms
+        name = as_name(found.algorithm_name or "") or self._name
+        taken = {*ours, *(algorithm.table.cipher.lower() for algorithm in ours.values())}
+        if name.lower() in taken:
+            found.notes.append(f"this is not verified as our {name}, and has a row of its own")
+            name = f"{name}-other"
+        table = {"cipher": choices.cipher or name} | found.algorithm
+        table = _checked(AlgorithmTable, table, f"the algorithm of {design}")
+        if tables.get(name, table) != table:
+            name = f"{name}-{design}"[:100]
+        tables[name] = table
+        return name
+
+    def _check_free(self, name: str, root: Path | None = None) -> None:
+        if as_name(name) != name.strip("_.-"):
+            raise InputError(f"the name {name} is too long. Give a shorter --name")
+        other = self._catalogue.designs.get(name)
+        if other and other.file.is_relative_to(PACKAGED_CORES):
+            raise InputError(f"{name} is a design that ships. Give another --name")
+        own = [path for path in (self._replaced, root, self._path) if path]
+        if other and not any(map(other.file.is_relative_to, own[: 2 if root else 3])):
+            raise InputError(f"{name} is already described in {other.file}. Give another --name")
+
+
+def _default_name(path: Path) -> str:
+    names = [path.name if path.is_dir() else path.stem, *(above.name for above in path.parents)]
+    return as_name(next(name for name in names if name.lower() not in _GENERAL_NAMES))
+
+
+def _output_file(output: Path) -> Path:
+    file = (output if output.suffix == ".toml" else output / "designs.toml").resolve()
+    if file.exists() and not read_text(file, MAX_TOML_BYTES).startswith(HEADING):
+        raise InputError(f"{file} exists, and `add` did not write it. Give another --output")
+    return file
+
+
+def _checked(kind: type[Table], keys: Mapping[str, Any], what: str) -> dict[str, Any]:
+    """In the table's order, without the keys that hold their default."""
+    table = kind.validated(keys, what)
+    kept = {*table.model_dump(exclude_defaults=True), "author"}
+    order: Sequence[str] = ["algorithm", *kind.model_fields]
+    return {key: keys[key] for key in order if key in kept and key in keys}
+
+
+def _all_faults(faults: Mapping[str, str]) -> str:
+    if len(reasons := set(faults.values())) == 1:
+        return reasons.pop()
+    return "\n  ".join(["no variant can be added", *(f"{k}: {v}" for k, v in faults.items())])

@@ -1,0 +1,246 @@
+"""Works out one variant's entries in a description, from its sources, its vectors and the flags."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from cipherbench.flows.core_library import CoreLibrary
+from cipherbench.flows.sources import Sources
+from cipherbench.flows.tools import user_cache
+from cipherbench.harness.adding.answers import Answers, agrees, read_answers
+from cipherbench.harness.adding.choices import Choices
+from cipherbench.harness.adding.folders import shown
+from cipherbench.harness.adding.layout import Layout
+from cipherbench.harness.adding.top import MASKED, Top
+from cipherbench.harness.adding.variants import Variant
+from cipherbench.harness.adding.vector_search import VectorSearch
+from cipherbench.harness.adding.xeda import Xeda
+from cipherbench.harness.description import SourcesTable
+from cipherbench.harness.design import Algorithm
+from cipherbench.harness.errors import InputError, unknown
+from cipherbench.harness.model_permission import PACKAGED_CORES
+from cipherbench.harness.text_files import MAX_TOML_BYTES, read_text
+
+_ASSUMED_BLOCK_BYTES = 16
+_LANGUAGE_NAMES = {"vhdl": "VHDL", "verilog": "Verilog", "systemverilog": "SystemVerilog"}
+_CORE_NAME = re.compile(r"""(?m)^name\s*:\s*["']?([^\s"'#]+)""")
+
+
+class NotACipherError(InputError):
+    """A .core file for a part, which needs no mention among those for whole cores."""
+
+
+@dataclass
+class Findings:
+    """The tables hold a Path where the description will hold a relative one."""
+
+    design: dict[str, Any] = field(default_factory=dict)
+    algorithm: dict[str, Any] = field(default_factory=dict)
+    """Empty for one of ours."""
+    algorithm_name: str | None = None
+    facts: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+class Survey:
+    def __init__(self, root: Path, choices: Choices, ours: Mapping[str, Algorithm]) -> None:
+        self._root = root
+        self._choices = choices
+        self._ours = ours
+        self._search = VectorSearch(root)
+        roots = list(dict.fromkeys([PACKAGED_CORES, root]))
+        self._library = CoreLibrary(roots, user_cache() / "fusesoc")
+
+    def of(self, variant: Variant) -> Findings:
+        found = Findings()
+        xeda = Xeda(variant.path) if variant.layout == "xeda" else None
+        if xeda and xeda.is_masked:
+            raise InputError(f"{variant.path}: {MASKED}")
+        top = Top(self._sources(variant, found))
+        if top.is_masked:
+            raise InputError(f"{top.where}: {MASKED}")
+        interface = self._choices.interface
+        full_block = interface == "full-block" if interface else top.is_full_block
+        try:
+            top.check_ports(full_block)
+        except InputError as error:
+            raise (InputError if top.has_interface else NotACipherError)(error) from None
+        width = self._choices.width or top.width("in_data" if full_block else "pdi_data")
+        key_width = self._choices.key_width or top.width("sdi_data")
+        sets = self._vectors(variant, xeda, width, key_width)
+        ours = self._recognise(sets)
+        found.algorithm_name = ours.name if ours else self._name(xeda, sets[0])
+        width = width or next(filter(None, (answers.width for answers in sets)), None)
+        if width is None:
+            raise InputError(f"{top.where}: cannot work out the ports' width. Give --width BITS")
+        if not ours:
+            block = width // 8 if full_block else self._block_bytes(top, xeda, sets, found)
+            found.algorithm = _algorithm_table(sets[0], block)
+        kind = ours.table.kind if ours else sets[0].kind
+        top.check_ports(full_block, kind)
+        self._describe(xeda, top, found)
+        if full_block:
+            found.design |= {"interface": "full-block", "width": width}
+            self._full_block(top, kind, sets, width, found)
+        else:
+            self._api(top, width, key_width, sets, found)
+            if kind != "hash":
+                self._key_use(xeda, sets, found)
+        found.design["vectors"] = [answers.path for answers in sets]
+        found.facts["vectors"] = ", ".join(f"{shown(a.path)} ({a.count} cases)" for a in sets)
+        return found
+
+    def _sources(self, variant: Variant, found: Findings) -> Sources:
+        choices = self._choices
+        if variant.layout == "core":
+            sources = self._fusesoc_sources(variant.path, found)
+        else:
+            paths = {variant.layout: [variant.path] if variant.layout == "files" else variant.path}
+            keys = paths | {"top": choices.top, "include_folders": list(choices.include)}
+            found.design |= keys | {"vhdl_standard": choices.vhdl_standard}
+            layout = Layout(SourcesTable.validated(found.design, "the flags"), Path())
+            sources = layout.sources
+            if not layout.listing.top:
+                found.design["top"] = sources.top
+            missing = layout.listing.missing
+            found.notes += [f"{entry} does not exist, and is not needed" for entry in missing]
+            found.notes += filter(None, [layout.unlisted_note])
+        for name in choices.param:
+            if name not in sources.parameter_names:
+                raise unknown(f"parameter of {sources.top}", name, sources.parameter_names)
+        languages = sorted({_LANGUAGE_NAMES[file.language] for file in sources.files})
+        count = f"{len(sources.files)} {'file' if len(sources.files) == 1 else 'files'}"
+        found.facts["sources"] = f"{shown(variant.path)} ({count}, {' and '.join(languages)})"
+        found.facts["top"] = sources.top
+        found.facts["parameters"] = ", ".join(sources.parameter_names)
+        return sources.with_parameters(choices.param)
+
+    def _fusesoc_sources(self, file: Path, found: Findings) -> Sources:
+        if self._choices.top or self._choices.include or self._choices.vhdl_standard:
+            raise InputError(f"{file} gives the top, includes and standard: drop those flags")
+        text = read_text(file, MAX_TOML_BYTES)
+        name = _CORE_NAME.search(text)
+        if name is None:
+            raise InputError(f"{file} has no line `name: VENDOR:LIBRARY:NAME:VERSION`")
+        if "toplevel" not in text:
+            raise NotACipherError(f"{file}: its default target needs a toplevel")
+        found.design |= {"core": name[1], "core_folders": [self._root]}
+        return self._library.sources(name[1])
+
+    def _vectors(
+        self, variant: Variant, xeda: Xeda | None, width: int | None, key_width: int | None
+    ) -> list[Answers]:
+        """The main set comes first."""
+        paths = [_vector_path(path) for path in self._choices.vectors]
+        named = xeda.pdi_file if xeda else None
+        if not paths and named and named.name.lower() == "pdi.txt" and named.is_file():
+            paths = [named.parent]
+        sets = [read_answers(path, width, key_width) for path in paths]
+        sets = sets or self._search.find(variant.folder, variant.label, width, key_width)
+        if not sets and self._choices.algorithm is None:
+            raise InputError(
+                f"found no pdi.txt, sdi.txt and do.txt, and no NIST KAT file, for {variant.path}. "
+                "Give --vectors PATH, or --algorithm NAME for one in `cipherbench list`"
+            )
+        return sorted(sets, key=lambda answers: answers.kind == "hash")
+
+    def _recognise(self, sets: list[Answers]) -> Algorithm | None:
+        name = self._choices.algorithm
+        if name in self._ours:
+            if sets and not agrees(self._ours[name], sets[0]):
+                raise InputError(
+                    f"the vectors in {sets[0].path} are not those of {name}. "
+                    "Give others with --vectors, or another --algorithm"
+                )
+            return self._ours[name]
+        if not sets:
+            missing = unknown("algorithm", name or "", self._ours)
+            raise InputError(f"{missing}\nFor an algorithm of your own, give --vectors PATH")
+        return next((ours for ours in self._ours.values() if agrees(ours, sets[0])), None)
+
+    def _name(self, xeda: Xeda | None, answers: Answers) -> str | None:
+        key = "lwc.hash.algorithm" if answers.kind == "hash" else "lwc.aead.algorithm"
+        return self._choices.algorithm or (xeda.get(str, key) if xeda else None) or answers.name
+
+    def _block_bytes(
+        self, top: Top, xeda: Xeda | None, sets: list[Answers], found: Findings
+    ) -> int:
+        bits = self._choices.block_bits or (xeda.block_bits if xeda else None)
+        declared = top.constants.named("g_dblk_size") or top.constants.named("dblk_size")
+        known = [(bits or 0) // 8, *(a.block for a in sets if a.kind == sets[0].kind)]
+        if size := next(filter(None, [*known, (declared or 0) // 8]), None):
+            return size
+        found.notes.append(
+            f"nothing states the block size, so it is taken as {8 * _ASSUMED_BLOCK_BYTES} bits. "
+            "If that is no whole number of blocks, give --block-bits"
+        )
+        return _ASSUMED_BLOCK_BYTES
+
+    def _describe(self, xeda: Xeda | None, top: Top, found: Findings) -> None:
+        choices, reset = self._choices, self._choices.reset or top.reset
+        found.design |= {
+            "description": xeda.get(str, "description") if xeda else None,
+            "author": choices.author or (xeda.author if xeda else None) or "unknown",
+            "parameters": dict(choices.param),
+            "reset": reset,
+            "allow_stall_failures": choices.allow_stall_failures,
+        }
+        found.facts["reset"] = f"active {reset}"
+
+    def _api(
+        self, top: Top, width: int, key_width: int | None, sets: list[Answers], found: Findings
+    ) -> None:
+        is_caesar = width > 32 or top.name.lower() == "aead" or "do_last" not in top.ports
+        key_width = key_width or next(filter(None, (a.key_width for a in sets)), None)
+        digest = max((a.digest for a in sets), default=0) if sets and sets[0].kind != "hash" else 0
+        found.design |= {
+            "interface": self._choices.interface or ("caesar" if is_caesar else "lwc"),
+            "width": width,
+            "key_width": key_width,
+            "two_pass": top.is_two_pass,
+            "hash_bits": 8 * digest,
+        }
+
+    def _key_use(self, xeda: Xeda | None, sets: list[Answers], found: Findings) -> None:
+        stated = xeda.get(bool, "lwc.aead.key_reuse", "lwc.aead.reuse_key") if xeda else None
+        signs = [self._choices.reuses_key, *(answers.reuses_key for answers in sets), stated]
+        reuses = next((sign for sign in signs if sign is not None), None)
+        found.design["reuses_key"] = bool(reuses)
+        found.facts["key reuse"] = "yes" if reuses else "no"
+        if reuses is None:
+            found.facts["key reuse"] = "not shown by the vectors; if it can, give --reuses-key"
+
+    def _full_block(
+        self, top: Top, kind: str, sets: list[Answers], width: int, found: Findings
+    ) -> None:
+        if kind == "block":
+            found.design["decrypts"] = "in_decrypt" in top.ports
+            return
+        if kind != "aead":
+            raise InputError(f"the full-block interface is not for an algorithm of the kind {kind}")
+        sizes = {8 * len(record.message) // width for a in sets for record in a.records}
+        blocks = self._choices.line_blocks or (sizes.pop() if len(sizes) == 1 else None)
+        if not blocks:
+            raise InputError(f"{top.where}: cannot work out a line's length. Give --line-blocks N")
+        bounds = {"min_blocks": blocks, "max_blocks": blocks}
+        found.design["limits"] = {"ad": False, "whole_blocks": True, **bounds}
+
+
+def _vector_path(path: Path) -> Path:
+    if not path.exists():
+        raise InputError(f"--vectors: {path} does not exist")
+    is_words = path.name.lower() in ("pdi.txt", "sdi.txt", "do.txt")
+    return path.parent if is_words else path
+
+
+def _algorithm_table(answers: Answers, block_bytes: int) -> dict[str, Any]:
+    return {
+        "kind": answers.kind,
+        "key_bits": 8 * answers.key,
+        "nonce_bits": 8 * answers.nonce,
+        "tag_bits": 8 * (answers.digest if answers.kind == "hash" else answers.tag),
+        "expands": answers.expands,
+        "block_bytes": block_bytes,
+    }

@@ -1,0 +1,106 @@
+"""What a top's text shows of its interface: its kind, its widths and its reset."""
+
+import re
+from collections.abc import Iterable
+
+from cipherbench.db.records import Kind
+from cipherbench.flows.sources import Sources
+from cipherbench.harness.adding.constants import Constants
+from cipherbench.harness.adding.hdl_file import HdlFile
+from cipherbench.harness.adding.ports import read_ports, shows_every_port
+from cipherbench.harness.errors import InputError
+
+MASKED = (
+    "this core is masked: it takes its data in shares, and randomness on rdi_data. cipherbench "
+    "measures only cores without masking, so add the unprotected version"
+)
+_LOW_RESET = re.compile(
+    r"\bnegedge\s+rst\b|\bif\s*\(?\s*(?:(?:!|~|not\s)\s*rst\s*(?:\)|then)"
+    r"|rst\s*==?\s*(?:'0'|(?:1'b)?0)\s*(?:\)(?!\s*and\b)|then))|\.(?:rst|reset)_?ni?\s*\(\s*rst\s*\)"
+)
+_HIGH_RESET = re.compile(
+    r"\bposedge\s+rst\b|\bif\s*\(?\s*rst\s*(?:==?\s*(?:'1'|(?:1'b)?1)\s*)?(?:\)|then|\||or\b)"
+)
+
+
+class Top:
+    def __init__(self, sources: Sources) -> None:
+        includes = [HdlFile(file) for file in sources.files if file.is_include]
+        self._files = [HdlFile(file, includes) for file in sources.files]
+        self.name = sources.top
+        self._file = next((f for f in self._files if self.name.lower() in f.units), None)
+        if self._file is None:
+            raise InputError(f"no source has an entity or module {self.name}")
+        self.where = f"{self._file.path}:{self._file.line_of(self.name.lower())}"
+        self.ports = read_ports(self._file, self.name)
+        self._sure = shows_every_port(self._file, self.name)
+        given = {**sources.parameters, **sources.defines}
+        self.constants = Constants(self.name, self._file, self._files, given)
+
+    @property
+    def has_interface(self) -> bool:
+        return bool({"pdi_data", "key_data"} & self.ports.keys())
+
+    @property
+    def is_full_block(self) -> bool:
+        return "pdi_data" not in self.ports and bool({"key_data", "in_data"} & self.ports.keys())
+
+    @property
+    def is_two_pass(self) -> bool:
+        return bool({"fdi_data", "fdo_data"} & self.ports.keys())
+
+    @property
+    def is_masked(self) -> bool:
+        shares = (self.constants.named(f"{port}_shares") or 1 for port in ("pdi", "sdi"))
+        return (self._sure and "rdi_data" in self.ports) or max(shares) > 1
+
+    @property
+    def reset(self) -> str:
+        """GMU's packages hold both kinds, and a switch. Otherwise the top's text counts most."""
+        for switch in ("g_async_rstn", "async_rstn"):
+            if (value := self.constants.named(switch)) is not None:
+                return "low" if value else "high"
+        for text in (*(f.text for f in self._files if f is self._file), self._all_text()):
+            if _HIGH_RESET.search(text):
+                return "high"
+            if _LOW_RESET.search(text):
+                return "low"
+        return "high"
+
+    def width(self, port: str) -> int | None:
+        return self.constants.width(self.ports[port].bounds) if port in self.ports else None
+
+    def check_ports(self, full_block: bool, kind: Kind | None = None) -> None:
+        """Without a kind, only those that every kind has."""
+        inputs, output = (["key", "in"], "out") if full_block else (["pdi"], "do")
+        wanted = {"clk": True, "rst": True} | _stream(output, False)
+        if full_block and kind == "aead":
+            inputs.append("tag")
+            wanted |= _stream("cmd", True, ["nonce", "decrypt"])
+            wanted |= _stream("out", False, ["last", "fail"])
+        elif not full_block and kind not in (None, "hash"):
+            inputs.append("sdi")
+        if self.is_two_pass:
+            wanted |= _stream("fdi", True) | _stream("fdo", False)
+        for name in inputs:
+            wanted |= _stream(name, True)
+        missing = [name for name in wanted if name not in self.ports]
+        if missing and self._sure:
+            interface = "full-block interface" if full_block else "hardware API"
+            raise InputError(
+                f"{self.where}: {self.name} has no port {', '.join(missing)}, which the "
+                f"{interface} needs. Add or rename it, or name another top with --top"
+            )
+        for name, is_input in wanted.items():
+            if self._sure and self.ports[name].is_input != is_input:
+                direction = "input" if is_input else "output"
+                raise InputError(f"{self.where}: the port {name} must be an {direction}")
+
+    def _all_text(self) -> str:
+        return "\n".join(file.code for file in self._files).lower()
+
+
+def _stream(name: str, is_input: bool, fields: Iterable[str] = ("data",)) -> dict[str, bool]:
+    """Whether each of its ports is an input."""
+    forward = {f"{name}_{field}": is_input for field in (*fields, "valid")}
+    return forward | {f"{name}_ready": not is_input}

@@ -1,0 +1,97 @@
+"""Finds the variants of a core: one for each Xeda description, source list or .core file."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from cipherbench.harness.adding import source_list
+from cipherbench.harness.adding.folders import files_under, in_testbench_folder, is_hdl
+from cipherbench.harness.adding.xeda import looks_like_xeda
+from cipherbench.harness.errors import InputError, unknown
+
+_FIRST_WORD = re.compile(r"([^_-]*)[_-](.+)")
+_NOT_A_LABEL = ("src_rtl", "rtl", "src", "hdl", "hardware")
+
+
+@dataclass(frozen=True)
+class Variant:
+    layout: Literal["xeda", "source_list", "core", "files"]
+    """The key that names it in a description."""
+    path: Path
+    label: str = ""
+
+    @property
+    def folder(self) -> Path:
+        return self.path if self.path.is_dir() else self.path.parent
+
+
+def find_variants(path: Path, wanted: Sequence[str] = ()) -> list[Variant]:
+    variants = _labelled(_in_folder(path) if path.is_dir() else [_of_file(path)])
+    for label in wanted:
+        if not any(_is_called(variant, label) for variant in variants):
+            raise unknown("variant", label, [variant.label for variant in variants])
+    return [v for v in variants if not wanted or any(_is_called(v, label) for label in wanted)]
+
+
+def as_name(text: str) -> str:
+    """The nearest name that a description allows; empty if there is none."""
+    return re.sub(r"[^A-Za-z0-9_.-]+", "-", text).strip("_.-")[:100]
+
+
+def _is_called(variant: Variant, label: str) -> bool:
+    return label.lower() in (variant.label.lower(), variant.path.stem.lower())
+
+
+def _of_file(path: Path) -> Variant:
+    suffix = path.suffix.lower()
+    if suffix == ".toml":
+        return Variant("xeda", path)
+    if suffix == ".core":
+        return Variant("core", path)
+    if suffix in (".txt", ".f"):
+        return Variant("source_list", path)
+    if is_hdl(path):
+        return Variant("files", path)
+    raise InputError(f"{path} is no folder, source list, Xeda .toml, FuseSoC .core or HDL file")
+
+
+def _in_folder(root: Path) -> list[Variant]:
+    """An Xeda description stands for the source lists below it, which are often stale."""
+    every = files_under(root)
+    files = [file for file in every if not in_testbench_folder(file, root)]
+    described = [Variant("xeda", file) for file in files if looks_like_xeda(file)]
+    listed = [
+        Variant("source_list", file)
+        for file in files
+        if source_list.FILE_NAME.fullmatch(file.name)
+        and not any(file.is_relative_to(variant.folder) for variant in described)
+    ]
+    cores = [Variant("core", file) for file in files if file.suffix == ".core"]
+    if found := described + listed or cores:
+        return found
+    if any(map(is_hdl, every)):
+        return [Variant("files", root)]
+    raise InputError(f"{root} holds no source list, Xeda .toml, FuseSoC .core, Verilog or VHDL")
+
+
+def _labelled(variants: Sequence[Variant]) -> list[Variant]:
+    """A label is what sets a variant's path apart from the others'."""
+    names = [v.folder.name if v.layout == "source_list" else v.path.stem for v in variants]
+    while len(names) > 1 and len({_FIRST_WORD.sub(r"\1", name) for name in names}) == 1:
+        if not all(map(_FIRST_WORD.fullmatch, names)):
+            break
+        names = [_FIRST_WORD.sub(r"\2", name) for name in names]
+    labels = list(map(as_name, names))
+    if len({*labels} - {""}) < len(variants) > 1:
+        root = os.path.commonpath([variant.folder for variant in variants])
+        paths = (variant.path.relative_to(root).with_suffix("") for variant in variants)
+        parts = (
+            [p for p in path.parts if p not in (*_NOT_A_LABEL, "source_list")] for path in paths
+        )
+        labels = [as_name("-".join(kept)) for kept in parts]
+    if len({*labels} - {""}) < len(variants) > 1:
+        labels = [f"v{number}" for number, _ in enumerate(variants, 1)]
+    return [replace(v, label=label) for v, label in zip(variants, labels, strict=True)]

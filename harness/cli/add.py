@@ -1,0 +1,153 @@
+"""The command `add`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from cipherbench.harness.cli.options import WorkspaceOption, open_workspace
+from cipherbench.harness.errors import InputError
+
+if TYPE_CHECKING:
+    from cipherbench.harness.adding.addition import Added
+    from cipherbench.harness.design import Design
+
+
+def _flag(metavar: str, text: str, **limits: Any) -> Any:
+    return typer.Option(metavar=metavar, help=text, **limits)
+
+
+def add(
+    path: Annotated[
+        Path,
+        typer.Argument(
+            metavar="PATH", help="A folder, source list, Xeda .toml, FuseSoC .core or description."
+        ),
+    ],
+    name: Annotated[
+        str | None, typer.Option("--name", metavar="NAME", help="Default: the last part of PATH.")
+    ] = None,
+    variant: Annotated[list[str] | None, _flag("LABEL", "Only this one. Repeatable.")] = None,
+    top: Annotated[str | None, _flag("NAME", "The top module or entity.")] = None,
+    vectors: Annotated[
+        list[Path] | None,
+        _flag("PATH", "A folder with pdi.txt, sdi.txt and do.txt, or a KAT file. Repeatable."),
+    ] = None,
+    algorithm: Annotated[str | None, _flag("NAME", "One of ours, or a name for yours.")] = None,
+    cipher: Annotated[str | None, _flag("NAME", "Its row in the rankings.")] = None,
+    author: Annotated[str | None, _flag("TEXT", "Who wrote the core.")] = None,
+    interface: Annotated[str | None, _flag("KIND", "lwc, caesar or full-block.")] = None,
+    width: Annotated[int | None, _flag("BITS", "Of PDI and DO, or of a block.", min=8)] = None,
+    key_width: Annotated[int | None, _flag("BITS", "Of SDI.", min=8)] = None,
+    block_bits: Annotated[int | None, _flag("BITS", "A message block.", min=8, max=65536)] = None,
+    line_blocks: Annotated[int | None, _flag("N", "A line engine's line.", min=1, max=4096)] = None,
+    reuses_key: Annotated[
+        bool | None, typer.Option(help="Whether a loaded key serves later operations.")
+    ] = None,
+    reset: Annotated[str | None, _flag("LEVEL", "high or low: when rst is active.")] = None,
+    vhdl_standard: Annotated[str | None, _flag("YEAR", "93 or 2008.")] = None,
+    include: Annotated[list[Path] | None, _flag("DIR", "Of included files. Repeatable.")] = None,
+    param: Annotated[list[str] | None, _flag("NAME=VALUE", "Sets one. Repeatable.")] = None,
+    allow_stall_failures: Annotated[
+        bool,
+        typer.Option(
+            "--allow-stall-failures", help="Rank it, with a mark, if it fails only under stalls."
+        ),
+    ] = False,
+    allow_model: Annotated[
+        bool, typer.Option("--allow-model", help="Run the Python model that its description names.")
+    ] = False,
+    output: Annotated[
+        Path | None, _flag("FILE", "Write the description here, not in the workspace.")
+    ] = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Register someone's core, in place."""
+    from cipherbench.harness.adding.addition import Addition
+    from cipherbench.harness.adding.choices import Choices
+    from cipherbench.harness.sweep import parse_sweep
+
+    values = parse_sweep(param or [])
+    if any(len(given) > 1 for given in values.values()):
+        raise InputError("add --param takes one value. To sweep, give the values to `run`")
+    if block_bits and block_bits % 8:
+        raise InputError("--block-bits must be a multiple of 8")
+    choices = Choices(
+        variant=tuple(variant or ()),
+        top=top,
+        vectors=tuple(given.resolve() for given in vectors or ()),
+        algorithm=algorithm,
+        cipher=cipher,
+        author=author,
+        interface=interface,
+        width=width,
+        key_width=key_width,
+        block_bits=block_bits,
+        line_blocks=line_blocks,
+        reuses_key=reuses_key,
+        reset=reset,
+        vhdl_standard=vhdl_standard,
+        include=tuple(given.resolve() for given in include or ()),
+        param={parameter: given[0] for parameter, given in values.items()},
+        allow_stall_failures=allow_stall_failures,
+    )
+    addition = Addition(path, name, open_workspace(workspace))
+    if output is not None or (root := addition.own_description) is None:
+        added = addition.describe(choices, output)
+    elif choices == Choices():
+        added = addition.link(root, allow_model)
+    else:
+        raise InputError(
+            f"{path} has its own description. Edit that, or write another with --output FILE"
+        )
+    _report(added)
+
+
+def _report(added: "Added") -> None:
+    from cipherbench.db.details import Section
+    from cipherbench.db.text import printable
+    from cipherbench.harness.adding.folders import shown
+    from cipherbench.harness.cli.tables import print_section
+
+    warnings = [f"the variant {label} is left out: {why}" for label, why in added.left_out.items()]
+    print(printable(f"Added {added.name}. Its description is {shown(added.description)}"))
+    for design in added.designs:
+        found = added.findings.get(design.name)
+        facts = _facts(design) | (found.facts if found else {})
+        print_section(Section(design.name, {key: text for key, text in facts.items() if text}))
+        warnings += found.notes if found else []
+    sys.stdout.flush()
+    for warning in dict.fromkeys(warnings):
+        print(printable(f"warning: {warning}"), file=sys.stderr)
+    print(f"\nTo measure it: cipherbench run --design {added.name}", file=sys.stderr)
+
+
+def _facts(design: "Design") -> dict[str, str]:
+    table, algorithm = design.table, design.algorithm.table
+    sizes = {
+        "key": algorithm.key_bits,
+        "nonce": algorithm.nonce_bits,
+        "digest" if algorithm.kind == "hash" else "tag": algorithm.tag_bits,
+        "block": 8 * algorithm.block_bytes,
+        "hash": table.hash_bits,
+    }
+    key_width = "" if table.interface == "full-block" else f", SW = {design.key_width}"
+    return {
+        "algorithm": f"{design.algorithm.name} ({algorithm.kind})",
+        "sizes": ", ".join(f"{what} {bits}" for what, bits in sizes.items() if bits) + " bits",
+        "interface": f"{table.interface}, W = {table.width}{key_width}"
+        + ", two-pass" * table.two_pass,
+        "model": _model(design),
+    }
+
+
+def _model(design: "Design") -> str:
+    from cipherbench.harness.model_permission import PACKAGED_CORES
+
+    file = design.algorithm.model_file
+    if file is None:
+        return "none: verified by its vectors"
+    if file.is_relative_to(PACKAGED_CORES):
+        return "ours"
+    return str(file) + ("" if design.algorithm.has_model else " is not run without --allow-model")
