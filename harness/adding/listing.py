@@ -45,11 +45,15 @@ def locate(entries: Sequence[Entry], file: Path) -> Listing:
         raise InputError(f"{file} lists {len(entries):,} files, and the limit is {MAX_FILES:,}")
     nearby = _nearby_folders(file.parent)
     found = {entry: _find(entry, nearby) for entry in entries if is_hdl(Path(entry.text))}
+    missing = [entry for entry, path in found.items() if not path]
+    # A file may have been renamed where it was.
+    homes = [(entry.file.parent / entry.text).parent for entry in missing]
+    folders = list(dict.fromkeys([*homes, *nearby]))
     return Listing(
         files=[path for path in found.values() if path],
-        missing=[entry for entry, path in found.items() if not path],
-        spare=[[p for p in children_of(folder) if is_hdl(p) and p.is_file()] for folder in nearby],
-        read_from=[file, *nearby],
+        missing=missing,
+        spare=[[p for p in children_of(folder) if is_hdl(p) and p.is_file()] for folder in folders],
+        read_from=[file, *folders],
     )
 
 

@@ -148,7 +148,7 @@ class Survey:
 
     def _recognise(self, sets: list[Answers]) -> Algorithm | None:
         name = self._choices.algorithm
-        if name in self._ours:
+        if name is not None and name in self._ours:
             if sets and not agrees(self._ours[name], sets[0]):
                 raise InputError(
                     f"the vectors in {sets[0].path} are not those of {name}. "
