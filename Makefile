@@ -24,7 +24,7 @@ baseline: .venv/run.ok
 site: .venv/run.ok
 	$(BIN)/cipherbench site build/site --reference
 
-# The routers for the targets ice40 and nexus.
+# The routers for the targets ice40 and nexus, and Dask.
 extras: .venv/extras.ok
 
 # mypy and import-linter cannot follow setuptools' package-dir, so they get a tree of links.

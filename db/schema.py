@@ -61,17 +61,24 @@ def migrate(
     connection: sqlite3.Connection, path: Path, migrations: Sequence[Migration] = MIGRATIONS
 ) -> None:
     """Brings the database up to date in one transaction, after copying an older one aside."""
-    version = version_of(connection, path, len(migrations))
-    if version == len(migrations):
+    if version_of(connection, path, len(migrations)) == len(migrations):
         return
-    if version:
-        with closing(sqlite3.connect(f"{path}.v{version}.backup")) as backup:
-            connection.backup(backup)
     with connection:
         connection.execute("BEGIN IMMEDIATE")
         # Another run may have got there first.
-        for migration in migrations[version_of(connection, path, len(migrations)) :]:
+        version = version_of(connection, path, len(migrations))
+        if 0 < version < len(migrations):
+            _back_up(path, Path(f"{path}.v{version}.backup"))
+        for migration in migrations[version:]:
             for statement in migration:
                 connection.execute(statement)
         connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         connection.execute(f"PRAGMA user_version = {len(migrations)}")
+
+
+def _back_up(path: Path, backup: Path) -> None:
+    partial = backup.with_suffix(".partial")
+    partial.unlink(missing_ok=True)
+    with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(partial)) as copy:
+        source.backup(copy)
+    partial.replace(backup)

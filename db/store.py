@@ -1,7 +1,9 @@
 """The SQLite database of results. Results are only ever added, each in one transaction."""
 
+import errno
 import hashlib
 import json
+import os
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -75,7 +77,9 @@ class Store:
             with closing(sqlite3.connect(":memory:")) as nothing:
                 yield nothing, 0
         else:
-            with self._connect("ro") as connection:
+            # Only a connection that may write can roll back what a killed run left half done.
+            with self._connect("rw") as connection:
+                connection.execute("PRAGMA query_only = ON")
                 yield connection, version_of(connection, self.path, len(MIGRATIONS))
 
     def _result(self, connection: sqlite3.Connection, number: int) -> Result:
@@ -98,6 +102,8 @@ class Store:
             ) as connection:
                 yield connection
         except sqlite3.Error as error:
+            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(self.path)) from None
             raise StoreError(f"{self.path}: {error}") from None
 
 

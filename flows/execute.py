@@ -1,31 +1,73 @@
 """Runs one step in a folder of its own, on this machine."""
 
 import asyncio
+import errno
+import json
 import os
 import re
+import shutil
 import signal
 import subprocess
-from contextlib import suppress
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from cipherbench.flows.errors import FlowError, MissingToolError
+from cipherbench.flows.process_group import process_group
 from cipherbench.flows.step import LOG, Step
+from cipherbench.flows.threads import in_thread
 
 _CONSOLE = "console.log"
 _ERROR_LINE = re.compile(r"^(?:\S+: )?ERROR: .*", re.MULTILINE)
+_LEAST_FREE_BYTES = 1 << 20
 
 
-class TimeLimitError(FlowError):
+class StoppedError(FlowError):
+    """A step did not run to its end, which says nothing of the design."""
+
+
+class TimeLimitError(StoppedError):
     """A step ran out of time."""
 
 
-async def execute(step: Step, folder: Path, time_limit: float) -> None:
+class KilledError(StoppedError):
+    """A tool got the signal that the kernel sends when memory runs out."""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    memory: int
+    """Bytes, at the peak."""
+
+
+@dataclass(frozen=True)
+class Execution:
+    """All that comes back from a step, so that it can have run anywhere."""
+
+    outputs: Mapping[str, bytes]
+    log: bytes
+    outcome: Cost | FlowError
+
+
+async def execution_of(step: Step, folder: Path, time_limit: float) -> Execution:
+    try:
+        cost = await execute(step, folder, time_limit)
+    except FlowError as error:
+        return Execution({}, (folder / LOG).read_bytes(), error)
+    outputs = {name: (folder / name).read_bytes() for name in step.outputs}
+    return Execution(outputs, (folder / LOG).read_bytes(), cost)
+
+
+async def execute(step: Step, folder: Path, time_limit: float) -> Cost:
     """Leaves the step's outputs and log in the folder, or its log and a FlowError."""
     for name, content in step.files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
     try:
-        status = await _run_tool(step, folder, time_limit)
+        status, cost = await _run_tool(step, folder, time_limit)
     except TimeoutError:
         raise TimeLimitError(
             f"{step.tool.name} was stopped after {time_limit:g} s. "
@@ -33,40 +75,67 @@ async def execute(step: Step, folder: Path, time_limit: float) -> None:
         ) from None
     finally:
         log = _gather_log(folder)
-    if status < 0:
-        raise FlowError(f"{step.tool.name} was killed by {signal.Signals(-status).name}")
-    if status:
-        cause = _ERROR_LINE.search(log)
-        raise FlowError(cause[0] if cause else f"{step.tool.name} crashed with status {status}")
+    # Yosys and nextpnr take no notice when a write fails.
+    if shutil.disk_usage(folder).free < _LEAST_FREE_BYTES:
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(folder))
+    _check_status(step.tool.name, status, log)
     for name in step.outputs:
         if not (folder / name).is_file():
             raise FlowError(f"{step.tool.name} ended without writing {name}")
+        if _is_cut_short(folder / name):
+            raise StoppedError(f"{step.tool.name} wrote only part of {name}. Is the disk full?")
+    return cost
 
 
-async def _run_tool(step: Step, folder: Path, time_limit: float) -> int:
+def _check_status(tool: str, status: int, log: str) -> None:
+    if status == -signal.SIGKILL:
+        raise KilledError(f"{tool} was killed, perhaps for lack of memory")
+    if status < 0:
+        from_outside = -status in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGXCPU)
+        kind = StoppedError if from_outside else FlowError
+        raise kind(f"{tool} was killed by {signal.Signals(-status).name}")
+    if status:
+        cause = _ERROR_LINE.search(log)
+        raise FlowError(cause[0] if cause else f"{tool} crashed with status {status}")
+
+
+def _is_cut_short(output: Path) -> bool:
+    if output.suffix == ".blif":
+        return not output.read_bytes().endswith(b".end\n")
+    if output.suffix == ".json":
+        try:
+            json.loads(output.read_bytes(), object_pairs_hook=len)
+        except json.JSONDecodeError:
+            return True
+    return False
+
+
+async def _run_tool(step: Step, folder: Path, time_limit: float) -> tuple[int, Cost]:
     # The tool sees its own folder and nothing else, so its digest covers all that it reads.
     environment = os.environ | {"TMPDIR": str(folder), "YOWASP_MOUNT": "/=."}
-    with (folder / _CONSOLE).open("wb") as console:
+    started = time.monotonic()
+    with process_group() as group, (folder / _CONSOLE).open("wb") as console:
         try:
-            process = await asyncio.create_subprocess_exec(
-                *step.tool.command(),
-                *step.args,
+            process = subprocess.Popen(
+                [*step.tool.command(), *step.args],
                 cwd=folder,
                 env=environment,
                 stdin=subprocess.DEVNULL,
                 stdout=console,
                 stderr=console,
-                process_group=0,
+                process_group=group,
             )
         except OSError as error:
             raise MissingToolError(f"{step.tool.name} does not start: {error}") from None
-    try:
-        return await asyncio.wait_for(process.wait(), time_limit)
-    finally:
-        if process.returncode is None:
-            with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
-            await process.wait()
+
+        def wait() -> tuple[int, Cost]:
+            _, status, usage = os.wait4(process.pid, 0)
+            process.returncode = os.waitstatus_to_exitcode(status)
+            cpu_seconds = usage.ru_utime + usage.ru_stime
+            cost = Cost(time.monotonic() - started, cpu_seconds, usage.ru_maxrss * 1024)
+            return process.returncode, cost
+
+        return await asyncio.wait_for(in_thread(wait), time_limit)
 
 
 def _gather_log(folder: Path) -> str:

@@ -20,6 +20,7 @@ import platformdirs
 
 from cipherbench.flows.digest import digest
 from cipherbench.flows.errors import MissingToolError
+from cipherbench.flows.process_group import process_group
 
 Notify = Callable[[str], None]
 
@@ -153,9 +154,17 @@ def cxx_compiler() -> list[str]:
 
 def _check(command: list[str], problem: str, scratch: str) -> str:
     environment = os.environ | {"TMPDIR": scratch}
-    done = subprocess.run(
-        command, capture_output=True, text=True, cwd=scratch, env=environment, check=False
-    )
+    with process_group() as group:
+        done = subprocess.run(
+            command,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            cwd=scratch,
+            env=environment,
+            process_group=group,
+            check=False,
+        )
     if done.returncode:
         raise MissingToolError(f"{problem}:\n{done.stderr.strip()[-800:]}")
     return done.stdout + done.stderr

@@ -1,36 +1,114 @@
-"""Files kept by the digest of what made them."""
+"""Files kept by the digest of what made them. Any number of runs may share a cache."""
 
+import fcntl
+import hashlib
+import json
+import os
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+CLAIM_PREFIX = "claim-"
+_CHECKSUMS = ".checksums"
+_LOCK = ".lock"
+
 
 class Cache:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, warn: Callable[[str], None] = lambda _: None) -> None:
+        self.folder = folder
+        self._warn = warn
+
+    def has(self, key: str) -> bool:
+        return (self.folder / key).exists()
 
     def get(self, key: str, names: Iterable[str]) -> dict[str, bytes] | None:
-        try:
-            return {name: (self._folder / key / name).read_bytes() for name in names}
-        except FileNotFoundError:
+        """A damaged entry counts as a missing one."""
+        entry = self.folder / key
+        if not entry.exists():
             return None
+        with suppress(OSError):
+            files = {name: (entry / name).read_bytes() for name in names}
+            if (entry / _CHECKSUMS).read_bytes() == _checksums(files):
+                with suppress(OSError):
+                    os.utime(entry)  # `clean` spares what was used last
+                return files
+        self._warn(f"warning: the cache entry {entry} is damaged, and will be built again")
+        self.remove(key)
+        return None
 
     def put(self, key: str, files: Mapping[str, bytes]) -> None:
         """An entry appears whole or not at all."""
         with self.scratch() as folder:
-            for name, content in files.items():
+            for name, content in {**files, _CHECKSUMS: _checksums(files)}.items():
                 (folder / name).write_bytes(content)
-            shutil.rmtree(self._folder / key, ignore_errors=True)
             # Another run may have just stored the same entry.
             with suppress(OSError):
-                folder.rename(self._folder / key)
+                folder.rename(self.folder / key)
+
+    def remove(self, key: str) -> None:
+        entry = self.folder / key
+        with suppress(OSError):
+            entry.unlink()
+        shutil.rmtree(entry, ignore_errors=True)
+
+    @contextmanager
+    def claim(self, key: str) -> Iterator[Path | None]:
+        """An empty folder to build that key in, or None while another process holds the claim.
+
+        A claim ends with its process, and the next one clears away what that left.
+        """
+        folder = (self.folder / f"{CLAIM_PREFIX}{key}").absolute()
+        with _locked(folder) as held:
+            if not held:
+                yield None
+                return
+            try:
+                _empty(folder)
+                yield Path(tempfile.mkdtemp(dir=folder))
+            finally:
+                _empty(folder)
+                (folder / _LOCK).unlink(missing_ok=True)
+                with suppress(OSError):
+                    folder.rmdir()
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:
-        folder = Path(tempfile.mkdtemp(prefix="scratch-", dir=self._folder)).absolute()
-        try:
-            yield folder
-        finally:
+        # `clean` may hold a new claim for a moment, to see whether it is abandoned.
+        while True:
+            with self.claim(uuid.uuid4().hex) as folder:
+                if folder:
+                    yield folder
+                    return
+
+
+def _checksums(files: Mapping[str, bytes]) -> bytes:
+    sums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+    return json.dumps(sums, sort_keys=True).encode()
+
+
+def _empty(claim: Path) -> None:
+    for folder in claim.iterdir():
+        if folder.name != _LOCK:
             shutil.rmtree(folder, ignore_errors=True)
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[bool]:
+    descriptor = None
+    try:
+        try:
+            with suppress(FileExistsError):
+                folder.mkdir(parents=True)
+            descriptor = os.open(folder / _LOCK, os.O_RDWR | os.O_CREAT, 0o666)
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            # The last holder removes the file, and a lock on a removed file holds nothing.
+            held = os.path.samestat(os.fstat(descriptor), (folder / _LOCK).stat())
+        except (BlockingIOError, FileNotFoundError):
+            held = False
+        yield held
+    finally:
+        if descriptor is not None:
+            os.close(descriptor)

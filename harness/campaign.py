@@ -1,21 +1,24 @@
 """Measures many designs on many targets. One design's failure never stops the others."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from cipherbench.db.records import Result
 from cipherbench.flows.errors import SourceError
+from cipherbench.flows.execute import StoppedError
 from cipherbench.harness.build import Build, now
 from cipherbench.harness.catalogue import Catalogue
-from cipherbench.harness.concurrency import gather
 from cipherbench.harness.config import Config
 from cipherbench.harness.errors import InputError
 from cipherbench.harness.request import Request
 from cipherbench.harness.runner import Runner
+from cipherbench.harness.scheduling.plan import RESULT, Plan, plan_of
 from cipherbench.harness.sweep import sweep
 
-_RESULT = "result.json"
+# Designs under way, beyond one for each core: enough to choose the long steps from, and few enough
+# for their netlists to fit in memory.
+_LOOKAHEAD = 4
 
 
 @dataclass
@@ -41,48 +44,76 @@ def requests_of(config: Config, catalogue: Catalogue) -> list[Request]:
 def run_campaign(
     requests: Sequence[Request], runner: Runner, keep: Callable[[Result], object]
 ) -> Outcome:
-    """Hands each result to `keep` as soon as it is whole."""
-    # A missing tool or an unusable library should show before any work is done.
-    for target in {request.target for request in requests}:
-        target.tool_versions()
-        target.area_model()
+    """Hands each result to `keep` as soon as it is whole, unless one of its tools was stopped."""
     outcome = Outcome()
 
-    async def measure(request: Request, admission: asyncio.Semaphore) -> None:
+    def refuse(request: Request, error: Exception) -> None:
+        runner.progress.say(f"error: {request}: {error}")
+        outcome.errors[request.design.name, request.target_name] = str(error)
+
+    async def measure(plan: Plan) -> None:
         try:
-            async with admission:
-                result = await _result(request, runner)
+            result, conclusive = await _result(plan, runner)
         except (InputError, SourceError) as error:
-            runner.progress.say(f"error: {request}: {error}")
-            outcome.errors[request.design.name, request.target_name] = str(error)
+            refuse(plan.request, error)
         else:
-            keep(result)
+            if conclusive:
+                keep(result)
             outcome.results.append(result)
+        finally:
+            for label in plan.seconds:
+                runner.progress.forecast.drop(label)
 
-    async def measure_all() -> None:
-        # Enough designs under way to keep every core busy, and few enough to fit in memory.
-        admission = asyncio.Semaphore(runner.jobs + 2)
-        await gather([measure(request, admission) for request in requests])
-
-    asyncio.run(measure_all())
+    plans = plan_of(requests, runner.cache, runner.costs, refuse)
+    for plan in plans:
+        if not plan.is_cached:
+            runner.progress.forecast.expect(plan.seconds)
+    plans.sort(key=lambda plan: plan.urgency, reverse=True)
+    asyncio.run(_a_few_at_a_time(map(measure, plans), runner))
     return outcome
 
 
-async def _result(request: Request, runner: Runner) -> Result:
-    key = request.digest()
-    if kept := runner.cache.get(key, [_RESULT]):
-        result = Result.model_validate_json(kept[_RESULT])
+async def _a_few_at_a_time(work: Iterable[Awaitable[None]], runner: Runner) -> None:
+    under_way: set[asyncio.Future[None]] = set()
+
+    async def wait_for_fewer_than(limit: Callable[[], int]) -> None:
+        while len(under_way) >= limit():
+            # A cluster may grow in the meantime.
+            done, _ = await asyncio.wait(under_way, timeout=1, return_when=asyncio.FIRST_COMPLETED)
+            for task in done:
+                under_way.remove(task)
+                task.result()
+
+    try:
+        for item in work:
+            under_way.add(asyncio.ensure_future(item))
+            await wait_for_fewer_than(lambda: runner.cores + _LOOKAHEAD)
+        await wait_for_fewer_than(lambda: 1)
+    finally:
+        for task in under_way:
+            task.cancel()
+        await asyncio.gather(*under_way, return_exceptions=True)
+
+
+async def _result(plan: Plan, runner: Runner) -> tuple[Result, bool]:
+    """The result, and whether it says something of the design."""
+    request = plan.request
+    if kept := runner.cache.get(plan.key, [RESULT]):
+        result = Result.model_validate_json(kept[RESULT])
         provenance = request.provenance(result.provenance.recipe)
-        return result.model_copy(update={"created": now(), "provenance": provenance})
+        return result.model_copy(update={"created": now(), "provenance": provenance}), True
     build = Build(request, runner)
     result = await build.result()
+    failures = build.steps.failures
+    stopped = result.status == "failed" and any(isinstance(f, StoppedError) for f in failures)
     if result.status != "ok":
         log = f"\n  log: {build.failed_log}" if build.failed_log else ""
-        runner.progress.say(f"FAILED {request}: {result.reason}{log}")
-    elif build.steps.failures:
+        verdict = "UNFINISHED" if stopped else "FAILED"
+        runner.progress.say(f"{verdict} {request}: {result.reason}{log}")
+    elif failures:
         # A time-out or a crash may not happen again, so the next run tries those steps anew.
-        for failure in build.steps.failures:
+        for failure in failures:
             runner.progress.say(f"warning: {request}: {failure}")
     else:
-        runner.cache.put(key, {_RESULT: result.model_dump_json().encode()})
-    return result
+        runner.cache.put(plan.key, {RESULT: result.model_dump_json().encode()})
+    return result, not stopped

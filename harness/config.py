@@ -11,6 +11,7 @@ from pydantic import Field
 from cipherbench import configs
 from cipherbench.db.records import Search
 from cipherbench.flows.target import Recipe, Target
+from cipherbench.harness.cluster.settings import Slurm
 from cipherbench.harness.description import Identifier, Name
 from cipherbench.harness.errors import InputError, unknown
 from cipherbench.harness.text_files import Table, listed_path, read_toml
@@ -50,6 +51,7 @@ class Config(Table):
     params: dict[Identifier, Values] = Field(default_factory=dict)
     target: dict[Name, Target] = Field(default_factory=dict)
     gate: tuple[GateRule, ...] = ()
+    slurm: Slurm | None = None
 
     def replacing(self, **options: object) -> "Config":
         """The config under the command line's options. Those not given are None."""

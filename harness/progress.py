@@ -1,15 +1,18 @@
 """Shows what is running, on standard error: live on a terminal, and as plain lines elsewhere."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich import progress
 from rich.console import Console
 
+from cipherbench.harness.scheduling.forecast import Forecast
+
 
 class Progress:
     def __init__(self) -> None:
+        self.forecast = Forecast()
         self._console = Console(stderr=True, highlight=False, markup=False, emoji=False)
         self._live = progress.Progress(
             progress.SpinnerColumn(),
@@ -24,8 +27,9 @@ class Progress:
         self._console.print(message, soft_wrap=True)
 
     @contextmanager
-    def running(self, label: str) -> Iterator[None]:
+    def running(self, label: str, cores: Callable[[], int]) -> Iterator[None]:
         started = time.monotonic()
+        self.forecast.start(label)
         task = self._live.add_task(label)
         if self._console.is_terminal:
             self._live.start()
@@ -37,4 +41,6 @@ class Progress:
             self._live.remove_task(task)
             if self._console.is_terminal and not self._live.tasks:
                 self._live.stop()
-        self.say(f"{label}: {time.monotonic() - started:.1f} s")
+        self.forecast.drop(label)
+        left = self.forecast.describe(cores())
+        self.say(f"{label}: {time.monotonic() - started:.1f} s" + f" ({left})" * bool(left))

@@ -1,11 +1,10 @@
 """Builds a stored result again, and says what differs."""
 
 import asyncio
-import tempfile
-from pathlib import Path
 
 from cipherbench.db.records import Result
 from cipherbench.harness.build import Build
+from cipherbench.harness.cache import Cache
 from cipherbench.harness.catalogue import Catalogue
 from cipherbench.harness.config import Config
 from cipherbench.harness.errors import InputError
@@ -36,8 +35,8 @@ def rebuild(
 ) -> Result:
     """With the recipe that the result used, and an empty cache."""
     workspace.create()
-    with tempfile.TemporaryDirectory(prefix="scratch-", dir=workspace.cache) as empty:
-        runner = Runner(workspace, Progress(), jobs, time_limit, Path(empty))
+    with Cache(workspace.cache).scratch() as empty:
+        runner = Runner(workspace, Progress(), jobs, time_limit, empty)
         return asyncio.run(Build(request, runner).result(result.provenance.recipe))
 
 

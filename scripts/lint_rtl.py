@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cipherbench.flows.sources import Sources
 from cipherbench.harness.catalogue import Catalogue
-from cipherbench.harness.runner import available_cores
+from cipherbench.harness.scheduling.machines import available_cores
 
 ROOT = Path(__file__).parents[1]
 

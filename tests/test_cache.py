@@ -2,9 +2,10 @@
 
 import pytest
 
+from cipherbench.flows import execute as executing
 from cipherbench.flows import tools
 from cipherbench.flows.target import Recipe
-from cipherbench.harness import request, runner
+from cipherbench.harness import request
 from cipherbench.harness.campaign import requests_of
 from cipherbench.harness.catalogue import Catalogue
 from cipherbench.harness.config import Config
@@ -28,13 +29,13 @@ def cores(tmp_path):
 
 
 def test_only_what_changed_builds_again(cores, tmp_path, monkeypatch):
-    execute, ran = runner.execute, []
+    execute, ran = executing.execute, []
 
     async def recording(step, *rest):
         ran.append(step.name)
-        await execute(step, *rest)
+        return await execute(step, *rest)
 
-    monkeypatch.setattr(runner, "execute", recording)
+    monkeypatch.setattr(executing, "execute", recording)
 
     def run():
         ran.clear()

@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 from cipherbench.db.records import Search
+from cipherbench.flows import execute as executing
 from cipherbench.flows import tools
 from cipherbench.flows.errors import MissingToolError, SourceError
 from cipherbench.flows.target import Target
-from cipherbench.harness import runner
 from cipherbench.harness.catalogue import Catalogue
 from cipherbench.harness.config import PACKAGED
 from support import copy_toys, edit, measure, require, unavailable
@@ -145,7 +145,7 @@ def test_a_search_stores_its_attempts_and_routes_the_winner_on_other_seeds(one):
 
 def misbehaving(monkeypatch, code, when):
     """Puts a Python program in the tool's place for the steps that match."""
-    execute = runner.execute
+    execute = executing.execute
 
     class StandIn(tools.NativeTool):
         def command(self):
@@ -154,9 +154,9 @@ def misbehaving(monkeypatch, code, when):
     async def stand_in(step, folder, time_limit):
         if when(step):
             step, time_limit = type(step)(step.name, StandIn("tool"), (), {}, step.outputs), 2
-        await execute(step, folder, time_limit)
+        return await execute(step, folder, time_limit)
 
-    monkeypatch.setattr(runner, "execute", stand_in)
+    monkeypatch.setattr(executing, "execute", stand_in)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -20,7 +20,12 @@ from cipherbench.harness.cli.options import (
     WorkspaceOption,
     open_workspace,
 )
+from cipherbench.harness.cli.running import MemoryOption, SchedulerOption, runners
 from cipherbench.harness.errors import InputError
+
+if TYPE_CHECKING:
+    from cipherbench.harness.gate.check import Gate
+    from cipherbench.harness.gate.scope import Scope
 
 _FORMAT_OF_SUFFIX = {".txt": "text", ".md": "md", ".xml": "junit", ".json": "json"}
 
@@ -43,16 +48,14 @@ def check(
     params: ParamsOption = None,
     native: NativeOption = False,
     jobs: JobsOption = None,
+    memory: MemoryOption = None,
+    scheduler: SchedulerOption = None,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Fail if a design has become wrong, slower or larger than its baseline, and say why."""
-    from cipherbench.harness.gate.baseline import read_baseline, write_baseline
+    from cipherbench.harness.gate.baseline import read_baseline
     from cipherbench.harness.gate.check import Gate
-    from cipherbench.harness.gate.findings import exit_status
-    from cipherbench.harness.gate.reports import REPORTS
     from cipherbench.harness.gate.scope import scope_of
-    from cipherbench.harness.progress import Progress
-    from cipherbench.harness.runner import Runner
 
     for path in reports or ():
         if path.suffix.lower() not in _FORMAT_OF_SUFFIX:
@@ -65,30 +68,42 @@ def check(
     settings, catalogue, all_own = open_config(config, designs, targets, seeds, params, native)
     if catalogue.problems:
         raise InputError("the gate cannot tell what to check while a description is unreadable")
-    place, progress = open_workspace(workspace), Progress()
     scope = scope_of(settings, catalogue, recorded, all_own)
-    gate = Gate(scope, recorded, lambda: Runner(place, progress, jobs, settings.time_limit), fast)
+    with runners(open_workspace(workspace), settings, jobs, memory, scheduler) as new_runner:
+        gate = Gate(scope, recorded, new_runner, fast)
+        if update:
+            status = _update(gate, scope, baseline)
+        else:
+            status = _check(gate, fast, output, reports or [])
+    raise typer.Exit(2 if gate.bad_input else status)
 
-    if update:
-        entries, verdicts = gate.update()
-        if verdicts:
-            print(REPORTS["text"](verdicts, False), end="")
-            print(f"{baseline} is not updated while a design fails", file=sys.stderr)
-            raise typer.Exit(2 if gate.bad_input else 1)
-        if not entries:
-            raise InputError(f"no design would be left in {baseline}")
-        write_baseline(entries, baseline)
-        for design, target in scope.gone:
-            print(f"Removed {design} on {target}, which is described no more", file=sys.stderr)
-        print(
-            f"Wrote {len(scope.requests)} of {len(entries)} entries in {baseline}", file=sys.stderr
-        )
-        return
+
+def _update(gate: "Gate", scope: "Scope", baseline: Path) -> int:
+    from cipherbench.harness.gate.baseline import write_baseline
+    from cipherbench.harness.gate.reports import REPORTS
+
+    entries, verdicts = gate.update()
+    if verdicts:
+        print(REPORTS["text"](verdicts, False), end="")
+        print(f"{baseline} is not updated while a design fails", file=sys.stderr)
+        return 1
+    if not entries:
+        raise InputError(f"no design would be left in {baseline}")
+    write_baseline(entries, baseline)
+    for design, target in scope.gone:
+        print(f"Removed {design} on {target}, which is described no more", file=sys.stderr)
+    print(f"Wrote {len(scope.requests)} of {len(entries)} entries in {baseline}", file=sys.stderr)
+    return 0
+
+
+def _check(gate: "Gate", fast: bool, output: str, reports: list[Path]) -> int:
+    from cipherbench.harness.gate.findings import exit_status
+    from cipherbench.harness.gate.reports import REPORTS
 
     verdicts = gate.check()
     print(REPORTS[output](verdicts, fast), end="")
-    for path in reports or ():
+    for path in reports:
         path.parent.mkdir(parents=True, exist_ok=True)
         report = REPORTS[_FORMAT_OF_SUFFIX[path.suffix.lower()]](verdicts, fast)
         path.write_text(report, encoding="utf-8")
-    raise typer.Exit(2 if gate.bad_input else exit_status(verdicts))
+    return exit_status(verdicts)

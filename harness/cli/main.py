@@ -1,5 +1,6 @@
 """The entry point. Commands import their work when they run, so that --help stays quick."""
 
+import errno
 import io
 import os
 import signal
@@ -10,9 +11,22 @@ import typer
 
 from cipherbench.db.errors import FilterError, StoreError
 from cipherbench.flows.errors import MissingToolError, SourceError
-from cipherbench.harness.cli import browse, designs, doctor, exchange, gate, measure, publish
+from cipherbench.harness.cli import (
+    browse,
+    clean,
+    designs,
+    doctor,
+    exchange,
+    gate,
+    measure,
+    new,
+    publish,
+    vectors,
+)
 from cipherbench.harness.cli.options import CHOSEN_WORKSPACE, WorkspaceOption
 from cipherbench.harness.errors import InputError
+
+_FULL_DISK_ADVICE = ". Make room, perhaps with `cipherbench clean`: the finished steps are kept"
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -26,8 +40,11 @@ for command in (designs.verify, measure.run, gate.check, browse.rank, browse.plo
     app.command()(command)
 for command in (publish.serve, publish.site, exchange.reproduce, exchange.export):
     app.command()(command)
+for command in (add.add, new.new, vectors.vectors):
+    app.command()(command)
 app.command("import")(exchange.import_results)
-app.command()(doctor.doctor)
+for command in (doctor.doctor, clean.clean):
+    app.command()(command)
 app.command(hidden=True)(measure.reference)
 
 
@@ -63,5 +80,6 @@ def main() -> None:
         print(f"error: --{error.field.replace('_', '-')}: {error.fault}", file=sys.stderr)
         sys.exit(2)
     except (InputError, MissingToolError, SourceError, StoreError, OSError) as error:
-        print(f"error: {error}", file=sys.stderr)
+        full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
+        print(f"error: {error}{_FULL_DISK_ADVICE * full}", file=sys.stderr)
         sys.exit(2)

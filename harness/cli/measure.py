@@ -16,6 +16,7 @@ from cipherbench.harness.cli.options import (
     open_catalogue,
     open_workspace,
 )
+from cipherbench.harness.cli.running import MemoryOption, SchedulerOption, runners
 from cipherbench.harness.errors import InputError
 
 if TYPE_CHECKING:
@@ -75,24 +76,32 @@ def run(
     seeds: SeedsOption = None,
     params: ParamsOption = None,
     native: NativeOption = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="List what is cached and what would be built.")
+    ] = False,
     jobs: JobsOption = None,
+    memory: MemoryOption = None,
+    scheduler: SchedulerOption = None,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Verify, time, synthesise, place and route, store, and print the ranking."""
     from cipherbench.harness.campaign import requests_of, run_campaign
     from cipherbench.harness.cli.tables import print_run
-    from cipherbench.harness.progress import Progress
-    from cipherbench.harness.runner import Runner
 
     settings, catalogue, _ = open_config(config, designs, targets, seeds, params, native)
     place = open_workspace(workspace)
     requests = requests_of(settings, catalogue)
-    runner = Runner(place, Progress(), jobs, settings.time_limit)
+    if dry_run:
+        from cipherbench.harness.cli.outlook import print_outlook
+
+        raise finish(print_outlook(requests, place), catalogue)
+    place.create()
     place.store.prepare()
-    outcome = run_campaign(requests, runner, place.store.add)
+    with runners(place, settings, jobs, memory, scheduler) as new_runner:
+        outcome = run_campaign(requests, new_runner(), place.store.add)
     print_run(outcome.results)
     if any(result.status == "ok" for result in outcome.results):
-        runner.progress.say(f"\nTo browse the results: {_serve_command(place.root)}")
+        print(f"\nTo browse the results: {_serve_command(place.root)}", file=sys.stderr)
     raise finish(outcome.exit_status, catalogue)
 
 
@@ -115,15 +124,14 @@ def reference(
     targets: TargetsOption = None,
     seeds: SeedsOption = None,
     jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Renew the reference results that are stale or missing."""
     from cipherbench.harness.campaign import requests_of
     from cipherbench.harness.catalogue import Catalogue
     from cipherbench.harness.config import PACKAGED, read_config
-    from cipherbench.harness.progress import Progress
     from cipherbench.harness.reference import outdated, renew
-    from cipherbench.harness.runner import Runner
 
     settings = read_config(PACKAGED / "reference.toml").replacing(
         designs=designs, targets=targets, seeds=seeds
@@ -136,5 +144,6 @@ def reference(
         print("No reference result is stale.")
     if check or not due:
         raise finish(int(bool(due)), catalogue)
-    runner = Runner(open_workspace(workspace), Progress(), jobs, settings.time_limit)
-    raise finish(renew([request for request, _ in due], runner).exit_status, catalogue)
+    with runners(open_workspace(workspace), settings, jobs, None, scheduler) as new_runner:
+        outcome = renew([request for request, _ in due], new_runner())
+    raise finish(outcome.exit_status, catalogue)

@@ -72,7 +72,7 @@ class Gate:
         return entries, [Verdict(*key, [fault]) for key, fault in sorted(self._faults.items())]
 
     def _incomparable(self, request: Request, entry: Entry) -> str | None:
-        tools = request.target.tool_versions()
+        tools = request.tool_versions()
         if tools != entry.tools:
             return f"the baseline is from {_listed(entry.tools)}, and these are {_listed(tools)}"
         if options_digest(request.target, False) != entry.options:

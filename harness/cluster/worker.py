@@ -1,0 +1,64 @@
+"""What runs on a Dask worker. It keeps nothing between steps, and never sees the workspace."""
+
+import asyncio
+import pickle
+import sys
+import tempfile
+from functools import cache
+from pathlib import Path
+
+from distributed import Worker, get_worker
+from distributed.system import MEMORY_LIMIT
+
+from cipherbench import flows
+from cipherbench.flows.digest import digest
+from cipherbench.flows.errors import MissingToolError
+from cipherbench.flows.execute import Execution, execution_of
+from cipherbench.flows.step import Step
+from cipherbench.flows.threads import in_thread
+from cipherbench.flows.tools import Tool
+
+MEMORY = "cipherbench-memory"
+"""The Dask resource by which several runs share a worker's memory."""
+_POLL_SECONDS = 0.2
+
+
+@cache
+def code_digest() -> str:
+    """Of the code that runs a step."""
+    files = sorted(Path(flows.__file__ or "").parent.rglob("*.py"))
+    return digest([path.read_bytes() for path in (*files, Path(__file__))])
+
+
+async def enlist(dask_worker: Worker) -> tuple[str, int]:
+    """Gives the worker's code digest and its memory."""
+    memory = dask_worker.memory_manager.memory_limit or MEMORY_LIMIT
+    await dask_worker.set_resources(**{MEMORY: memory})
+    return code_digest(), memory
+
+
+async def version_of(tool: Tool) -> str:
+    try:
+        return await in_thread(lambda: tool.version)
+    except MissingToolError:
+        return "none"
+
+
+def run_step(packed: bytes, time_limit: float) -> Execution:
+    """The step comes pickled, since Dask would search its files for the keys of tasks."""
+    step: Step = pickle.loads(packed)
+    worker = get_worker()
+    task = worker.state.tasks[worker.get_current_task()]
+
+    async def run(folder: Path) -> Execution:
+        work = asyncio.ensure_future(execution_of(step, folder, time_limit))
+        # Dask lets a task run on when its client has gone, so the task must look for itself.
+        while not work.done():
+            await asyncio.wait([work], timeout=_POLL_SECONDS)
+            if task.state == "cancelled":
+                raise RuntimeError("the run has no more use for this step")
+        return work.result()
+
+    step.tool.prepare(lambda message: print(message, file=sys.stderr))
+    with tempfile.TemporaryDirectory(dir=worker.local_directory) as folder:
+        return asyncio.run(run(Path(folder)))
