@@ -12,6 +12,7 @@ import typer
 from cipherbench.db.errors import FilterError, StoreError
 from cipherbench.flows.errors import MissingToolError, SourceError
 from cipherbench.harness.cli import (
+    add,
     browse,
     clean,
     designs,
