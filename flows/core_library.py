@@ -6,7 +6,6 @@ Only its dependency resolver is used: no generator, hook or download runs.
 import json
 import logging
 import os
-import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Sequence
@@ -17,10 +16,10 @@ from typing import Any
 
 from cipherbench.flows.digest import digest
 from cipherbench.flows.errors import SourceError
-from cipherbench.flows.sources import SourceFile, Sources
+from cipherbench.flows.source_files import LANGUAGES, check_name, gather_sources, plain, read_source
+from cipherbench.flows.sources import Language, SourceFile, Sources
 
-_IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
-_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+_HDL_TYPES = ("systemVerilogSource", "verilogSource", "vhdlSource")
 
 
 class CoreLibrary:
@@ -33,18 +32,10 @@ class CoreLibrary:
 
     def sources(self, core: str) -> Sources:
         edam = self._edam(core)
-        for name in [edam["toplevel"], *edam["parameters"]]:
-            if not _IDENTIFIER.fullmatch(name):
-                raise SourceError(f"{edam['file']}: {name!r} is not a Verilog name")
-        files = tuple(_source_file(entry, edam["file"]) for entry in edam["files"])
-        if len({file.name for file in files}) < len(files):
-            raise SourceError(f"{edam['file']}: two files have the same name, or nearly")
-        return Sources(
-            top=edam["toplevel"],
-            files=files,
-            parameters=_values(edam, "vlogparam"),
-            defines=_values(edam, "vlogdefine"),
-        )
+        try:
+            return _sources(edam)
+        except SourceError as error:
+            raise SourceError(f"{edam['file']}: {error}") from None
 
     @cached_property
     def _core_files(self) -> dict[str, bytes]:
@@ -131,34 +122,66 @@ def _without_version(name: str) -> str:
     return name.rpartition(":")[0]
 
 
-def _source_file(entry: dict[str, Any], core_file: str) -> SourceFile:
+def _sources(edam: dict[str, Any]) -> Sources:
+    entries = [entry for entry in edam["files"] if _is_hdl(entry)]
+    if any(not entry["file_type"].startswith("systemVerilogSource") for entry in entries):
+        return _other_languages(edam, entries)
+    for name in [edam["toplevel"], *edam["parameters"]]:
+        check_name(name)
+    files = tuple(map(_source_file, entries))
+    if len({file.name for file in files}) < len(files):
+        raise SourceError("two files have the same name, or nearly")
+    return Sources(edam["toplevel"], files, _values(edam, "vlogparam"), _values(edam, "vlogdefine"))
+
+
+def _is_hdl(entry: dict[str, Any]) -> bool:
+    """Constraints, scripts and the like are passed over."""
+    name = Path(entry["name"])
+    marked: bool = entry.get("file_type", "").startswith(_HDL_TYPES)
+    if not marked and name.suffix.lower() in LANGUAGES:
+        raise SourceError(f"{name.name} is not marked as Verilog, SystemVerilog or VHDL")
+    return marked
+
+
+def _other_languages(edam: dict[str, Any], entries: Sequence[dict[str, Any]]) -> Sources:
+    paths = {Path(os.sep, entry["name"]): entry for entry in entries}
+    includes = {path: entry for path, entry in paths.items() if entry.get("is_include_file")}
+    return gather_sources(
+        top=edam["toplevel"].rpartition(".")[2],
+        paths=[path for path in paths if path not in includes],
+        include_folders=[
+            Path(os.sep, entry["include_path"]) if entry.get("include_path") else path.parent
+            for path, entry in includes.items()
+        ],
+        parameters=_values(edam, "vlogparam") | _values(edam, "generic"),
+        defines=_values(edam, "vlogdefine"),
+        vhdl_standard="08" if any(e["file_type"] == "vhdlSource-2008" for e in entries) else "93",
+        libraries={path: entry.get("logical_name") or "work" for path, entry in paths.items()},
+    )
+
+
+def _source_file(entry: dict[str, Any]) -> SourceFile:
     path = Path(os.sep, entry["name"])
-    if not entry.get("file_type", "").startswith(("verilogSource", "systemVerilogSource")):
-        raise SourceError(f"{core_file}: {path.name} is not marked as Verilog or SystemVerilog")
-    try:
-        content = path.read_bytes().removeprefix(_BYTE_ORDER_MARK)
-    except OSError as error:
-        raise SourceError(f"{core_file}: cannot read {path}: {error.strerror}") from None
     is_include = bool(entry.get("is_include_file"))
     # Plain names need no quoting in any tool's script. An include keeps the name it is known by.
     *folders, name = Path(os.path.relpath(path, entry["folder"])).parts
     library, core = entry["core"].split(":")[1:3]
-    parts = [_plain(f"{library}_{core}"), *map(_plain, folders)]
-    return SourceFile(
-        "/".join(["src", *parts, name if is_include else _plain(name)]), content, is_include, path
-    )
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[^A-Za-z0-9_.-]|\.(?=\.)", "_", name)
+    parts = [
+        "src",
+        plain(f"{library}_{core}"),
+        *map(plain, folders),
+        name if is_include else plain(name),
+    ]
+    language: Language = "verilog" if path.suffix == ".v" else "systemverilog"
+    return SourceFile("/".join(parts), read_source(path), is_include, path, language)
 
 
 def _values(edam: dict[str, Any], kind: str) -> dict[str, int]:
     values = {}
     for name, parameter in edam["parameters"].items():
-        if parameter["paramtype"] != kind:
+        if parameter["paramtype"] != kind or (kind == "generic" and "default" not in parameter):
             continue
         if not isinstance(parameter.get("default"), int):
-            raise SourceError(f"{edam['file']}: parameter {name} needs an int or bool default")
+            raise SourceError(f"parameter {name} needs an int or bool default")
         values[name] = int(parameter["default"])
     return values

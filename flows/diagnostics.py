@@ -18,3 +18,12 @@ def source_errors(log: str) -> str | None:
     if not errors and (own := _GHDL_ITSELF.search(log)):
         errors = [f"GHDL has a bug of its own: {own[1]}" if "GHDL Bug" in log else own[1]]
     return "\n  ".join(errors) or None
+
+
+def error_lines(log: str) -> dict[str, list[int]]:
+    """By file."""
+    lines: dict[str, list[int]] = {}
+    for error in _AT_A_PLACE.finditer(log):
+        file, line, _ = error["place"].rsplit(":", 2)
+        lines.setdefault(file, []).append(int(line))
+    return lines

@@ -57,6 +57,16 @@ def top_parameters(sources: Sources) -> list[Parameter]:
     return parameters_of(file, sources.top) if file else []
 
 
+def top_ports(sources: Sources) -> list[str]:
+    """Spelt as they are declared."""
+    file = top_file(sources)
+    if file is None:
+        return []
+    if file.language == "vhdl":
+        return list(vhdl_port_types(file, sources.top))
+    return [port.name for port in verilog_ports(file, sources.top)]
+
+
 def parameters_of(file: SourceFile, unit: str) -> list[Parameter]:
     read = _generics if file.language == "vhdl" else _parameters
     return list(read(code(file), re.escape(unit)))
@@ -77,6 +87,19 @@ def verilog_ports(file: SourceFile, module: str) -> list[Port]:
             for word in _words(name.partition("=")[0])[-1:]:
                 ports[word] = Port(word, direction == "input", bounds is not None, width)
     return list(ports.values())
+
+
+def vhdl_port_types(file: SourceFile, entity: str) -> dict[str, str]:
+    """In their order. The types are in lower case."""
+    text, start = code(file), rf"\bentity\s+{re.escape(entity)}\s+is\b.*?\bport\s*\("
+    opening = re.search(start, text, re.DOTALL | re.IGNORECASE)
+    types = {}
+    for item in items(text, opening.end(), ";") if opening else ():
+        names, _, rest = item.partition(":")
+        kind = re.match(r"\s*(?:(?:in|out|inout|buffer)\s+)?(?:\w+\.)*(\w*)", rest.lower())
+        for name in names.split(","):
+            types["".join(name.split()[-1:])] = kind[1] if kind else ""
+    return types
 
 
 def _module_body(text: str, module: str) -> str:

@@ -28,6 +28,11 @@ LANGUAGES: Mapping[str, Language] = {
 
 _IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _INCLUDE = re.compile(r'`include\s*"([^"\n]*)"')
+_SYSTEMVERILOG = re.compile(
+    r"\b(?:always_ff|always_comb|always_latch|typedef|endpackage|endinterface)\b|\w::"
+    r"|\b(?:unique|priority)\s+(?:if|case)|\bassert\s*(?:\(|property)|\bfunction\s+void\b"
+    r"|\b(?:logic|int|bit|byte)(?:\s*\[[^\]]*\]\s*|\s+)(?!or\b)[A-Za-z_]"
+)
 _DIRECTIVE = re.compile(r"^\s*`(?:\\\r?\n|.)*", re.MULTILINE)
 
 
@@ -116,12 +121,19 @@ class _Reader:
             raise SourceError(f"{path}: a source's name must end in {', '.join(LANGUAGES)}")
         name = self._new_name("src", path.with_suffix(path.suffix.lower()))
         file = SourceFile(name, self._content(path), False, path, language, library)
-        return file if language == "vhdl" else self._with_includes(file)
+        if language == "vhdl":
+            return file
+        file = self._with_includes(file)
+        if language == "systemverilog" or _SYSTEMVERILOG.search(code(file)):
+            return replace(file, language="systemverilog")
+        # Names such as `do`, `bit` and `final` were free before SystemVerilog.
+        wrapped = b'`begin_keywords "1364-2005" ' + file.content + b"\n`end_keywords\n"
+        return replace(file, content=wrapped) if units(file) else file
 
     def is_only_included(self, file: SourceFile) -> bool:
         """A list may name a fragment, or a module that another file includes."""
         included = os.path.realpath(file.origin) in self.includes
-        return included and bool(_DIRECTIVE.sub("", code(file)).strip())
+        return included and bool(units(file) or _DIRECTIVE.sub("", code(file)).strip())
 
     def _content(self, path: Path) -> bytes:
         content = read_source(path).replace(b"\r\n", b"\n")

@@ -63,7 +63,9 @@ def in_compile_order(files: Sequence[SourceFile]) -> list[SourceFile]:
     def needs(file: SourceFile) -> list[SourceFile]:
         is_vhdl = file.language == "vhdl"
         used = sorted(_found(_VHDL_USES if is_vhdl else _VERILOG_USES, file) - _defines(file))
-        return [other for name in used for other in makers.get((is_vhdl, name), [])[:1]]
+        # A VHDL unit replaces its namesake, where a macro changes only from there on.
+        groups = (makers.get((is_vhdl, name), []) for name in used)
+        return [other for group in groups for other in (group[::-1] if is_vhdl else group[:1])]
 
     ordered: dict[str, SourceFile] = {}
     entered = set[str]()

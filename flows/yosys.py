@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from cipherbench.flows.families import HardBlock
+from cipherbench.flows.hdl_units import top_ports
 from cipherbench.flows.netlist import Netlist
 from cipherbench.flows.sources import Sources
 from cipherbench.flows.step import LOG, Step
@@ -23,6 +24,7 @@ _LENIENT = (
     "--allow-hierarchical-const",
     "--timescale 1ns/1ps",
     "--ignore-timing",
+    "-Wno-index-oob -Wno-range-oob -Wno-range-width-oob -Wno-implicit-port-type-mismatch",
     "--unroll-limit 100000",
 )
 _UNMARK = ["setattr -mod -unset keep_hierarchy", "setattr -unset keep_hierarchy"]
@@ -98,7 +100,7 @@ class Synthesis:
 
     def _front_end(self) -> list[str]:
         unmark = _UNMARK if self.recipe.hierarchy == "flat" else []
-        return [_read(self.sources, "--best-effort-hierarchy"), *unmark]
+        return [*_read(self.sources, "--best-effort-hierarchy"), *unmark]
 
     def _mapping(self) -> list[str]:
         return [*self.recipe.setup, self._pass(), *self.target.traits.mapping]
@@ -115,7 +117,7 @@ class Synthesis:
 
 def rtl_gates_step(sources: Sources) -> Step:
     """The RTL as gates, with next to no optimisation."""
-    return _step("elaborate", [_read(sources), *_TO_GATES_AND_MEMORIES], sources.contents, GATES)
+    return _step("elaborate", [*_read(sources), *_TO_GATES_AND_MEMORIES], sources.contents, GATES)
 
 
 def mapped_gates_step(netlist: Netlist, target: Target) -> Step:
@@ -130,7 +132,15 @@ def cell_gates_step(read: str, files: Mapping[str, bytes], top: str, target: Tar
     return _step("unmap", script, {**files, **target.library_files()}, GATES)
 
 
-def _read(sources: Sources, *options: str) -> str:
+def _read(sources: Sources, *options: str) -> list[str]:
+    """The top's ports come out in lower case."""
+    ports = top_ports(sources) if sources.lenient else []
+    renames = [f"rename {port} {port.lower()}" for port in ports if port != port.lower()]
+    lowering = [f"cd {sources.top}", *renames, "cd"] if renames else []
+    return [_read_slang(sources, *options), *lowering]
+
+
+def _read_slang(sources: Sources, *options: str) -> str:
     return " ".join(
         [
             "read_slang -j 1 --ignore-assertions",

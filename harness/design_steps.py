@@ -1,6 +1,7 @@
 """Runs the steps of one design, and remembers their logs."""
 
 import asyncio
+import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,10 +11,10 @@ from cipherbench.flows import simulator, yosys
 from cipherbench.flows.diagnostics import source_errors
 from cipherbench.flows.errors import FlowError
 from cipherbench.flows.execute import TimeLimitError
-from cipherbench.flows.ghdl import convert
-from cipherbench.flows.ghdl.dump import Module, read_dump
+from cipherbench.flows.ghdl.replay import RESPONSES, Replay
 from cipherbench.flows.sources import Sources
 from cipherbench.flows.step import Step
+from cipherbench.harness import conversion
 from cipherbench.harness.config import DEFAULT_RECIPE
 from cipherbench.harness.runner import Outputs, Runner, log_name
 from cipherbench.harness.verification.suite import Report, Suite
@@ -25,8 +26,7 @@ class DesignSteps:
         self._title = title
         self._sources = sources
         self._converting = asyncio.Lock()
-        self._verilog = None if sources.has_vhdl else sources
-        self._vhdl_modules: Sequence[Module] = ()
+        self._conversion: conversion.Conversion | None = None
         self.logs: dict[str, str] = {}
         self.failures: list[FlowError] = []
         self.chosen: tuple[str, Sequence[Attempt]] = DEFAULT_RECIPE, ()
@@ -47,40 +47,27 @@ class DesignSteps:
 
     async def verilog(self) -> Sources:
         """The sources as Yosys can read them."""
+        return (await self._converted()).verilog if self._sources.has_vhdl else self._sources
+
+    async def as_written(self) -> Sources:
+        """The sources for a tool that reads VHDL itself, with the standard that they keep to."""
+        if not self._sources.has_vhdl:
+            return self._sources
+        return replace(self._sources, vhdl_standard=(await self._converted()).vhdl.vhdl_standard)
+
+    async def _converted(self) -> conversion.Conversion:
         async with self._converting:
-            self._verilog = self._verilog or await self._convert()
-        return self._verilog
-
-    async def _convert(self) -> Sources:
-        modules = self._vhdl_modules = read_dump(await self._read_vhdl())
-        sources, generics = self._sources, b""
-        if convert.passes_generics_to_verilog(modules):
-            step = convert.elaboration_step(sources, "raw-vhdl")
-            generics = (await self.run(step, "read VHDL generics"))[convert.NETLIST]
-        try:
-            return convert.with_verilog(sources, convert.to_verilog(sources, modules, generics))
-        except FlowError as error:
-            raise FlowError(f"read VHDL: {sources.in_users_terms(str(error))}") from None
-
-    async def _read_vhdl(self) -> bytes:
-        """A source list does not give the standard, so the other one is tried too."""
-        given = self._sources
-        other = replace(given, vhdl_standard="93" if given.vhdl_standard == "08" else "08")
-        errors = []
-        for sources in (given, other):
-            step = convert.elaboration_step(sources)
-            try:
-                outputs = await self.run(step, "read VHDL")
-            except TimeLimitError:
-                raise
-            except FlowError:
-                errors.append((self.failures.pop(), log_name(step)))
-            else:
-                self._sources = sources
-                return outputs[convert.NETLIST]
-        error, self.logs["read VHDL"] = errors[0]
-        self.failures.append(error)
-        raise error
+            if self._conversion is None:
+                # Attempts that lead to another are not the design's failures.
+                known = len(self.failures)
+                try:
+                    self._conversion = await conversion.convert_vhdl(self._sources, self.run)
+                except FlowError as error:
+                    self.failures[known:] = [error]
+                    self.logs |= {conversion.LABEL: error.log.name} if error.log else {}
+                    raise
+                del self.failures[known:]
+        return self._conversion
 
     async def rtl_gates(self) -> bytes:
         step = yosys.rtl_gates_step(await self.verilog())
@@ -96,6 +83,8 @@ class DesignSteps:
         report = await self.verify(suite, gates, f"verify {what}")
         if report.failures:
             message = f"the {what} fails verification: {report.summary}"
+            if blame := await self.blame(suite, gates, report):
+                message += f". {blame}"
             if replay:
                 case = ["--case", report.failures[0].case.name, "--wave", "failure.vcd"]
                 message += f". Replay: cipherbench verify {shlex.join([*replay, *case])}"
@@ -106,3 +95,33 @@ class DesignSteps:
         """The whole suite runs again, so that the case meets the same random stalls and junk."""
         step = simulator.simulation_step(gates, suite.script, suite.job_of(case))
         return (await self.run(step, f"trace {case}"))[simulator.WAVEFORM]
+
+    async def blame(self, suite: Suite, gates: bytes, report: Report) -> str | None:
+        """For a VHDL core that failed: whether the core or the conversion is at fault."""
+        if not (report.failures and self._sources.has_vhdl):
+            return None
+        converted, case = await self._converted(), report.failures[0].case.name
+        if converted.top is None:
+            return "GHDL cannot simulate the source, to rule out the conversion: part is Verilog"
+        try:
+            trial = Replay(converted.vhdl, converted.top, await self.waveform(suite, gates, case))
+            outputs = await self.run(trial.step(), f"simulate the source on {case}")
+            difference = trial.first_difference(outputs[RESPONSES])
+        except (FlowError, ValueError) as error:
+            cause = error if isinstance(error, FlowError) else "its simulation ends early"
+            return f"It is not known whether the core or the conversion is at fault: {cause}"
+        if difference is None:
+            return f"The core is at fault: its source, simulated by GHDL, fails {case} the same way"
+        if difference.is_undefined:
+            return f"The core is at fault: it leaves an output undefined ({difference})"
+        # VHDL starts an integer or a state at its first value, where hardware starts at any.
+        cleared = re.sub(rb"(?m)^(\.latch .*) [23]$", rb"\1 0", gates)
+        retried = await self.verify(suite, cleared, "verify with cleared registers")
+        if all(failure.case.name != case for failure in retried.failures):
+            return (
+                "The core is at fault: it relies on the power-up value of a register with no reset"
+            )
+        return (
+            f"The conversion is at fault: the source, simulated by GHDL on {case}, "
+            f"does not do what the gates do ({difference})"
+        )

@@ -1,18 +1,26 @@
 """Writes the sources and script of each current result, beside a bundle."""
 
+import asyncio
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
 
 from cipherbench.db.archive import Archive
 from cipherbench.db.records import Result
-from cipherbench.flows.errors import MissingToolError, SourceError
+from cipherbench.flows.errors import FlowError, MissingToolError, SourceError
+from cipherbench.flows.sources import Sources
 from cipherbench.harness.catalogue import Catalogue
 from cipherbench.harness.config import Config
+from cipherbench.harness.design_steps import DesignSteps
 from cipherbench.harness.errors import InputError
+from cipherbench.harness.progress import Progress
 from cipherbench.harness.replica import write_replica
 from cipherbench.harness.reproduce import request_for
+from cipherbench.harness.request import Request
+from cipherbench.harness.runner import Runner
 from cipherbench.harness.staleness import StalenessCheck
+from cipherbench.harness.workspace import Workspace
 
 
 def write_replicas(
@@ -29,9 +37,22 @@ def write_replicas(
             if request.target.vivado_part:
                 raise InputError("scripts are written for the open tools only")
             then, now = result.provenance, request.provenance(result.provenance.recipe)
-            if (then.logic_digest, then.effort) != (now.logic_digest, now.effort):
+            if (then.logic_digest, then.effort, then.tools) != (
+                now.logic_digest,
+                now.effort,
+                now.tools,
+            ):
                 raise InputError("its logic, tools or options have changed since: run it again")
-            write_replica(result, request, folder / quote(target) / quote(design, safe="+="))
-        except (InputError, MissingToolError, SourceError) as error:
+            place = folder / quote(target) / quote(design, safe="+=")
+            write_replica(result, request, _verilog(request, config), place)
+        except (FlowError, InputError, MissingToolError, SourceError) as error:
             problems.append(f"no script for {design} on {target}: {error}")
     return problems
+
+
+def _verilog(request: Request, config: Config) -> Sources:
+    if not request.sources.has_vhdl:
+        return request.sources
+    with tempfile.TemporaryDirectory() as folder:
+        runner = Runner(Workspace(Path(folder)), Progress(), 1, config.time_limit)
+        return asyncio.run(DesignSteps(runner, str(request), request.sources).verilog())

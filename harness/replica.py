@@ -2,11 +2,13 @@
 
 import json
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 from cipherbench.db.records import Result
 from cipherbench.flows import nextpnr, standalone
 from cipherbench.flows.netlist import CLOCK, Netlist
+from cipherbench.flows.sources import Sources
 from cipherbench.flows.step import LOG, Step
 from cipherbench.flows.tools import PinnedTool
 from cipherbench.harness.request import Request
@@ -27,10 +29,11 @@ export YOWASP_MOUNT=/=. PYTHONPATH=lib
 _BETWEEN_TOOLS = "python3 -m cipherbench.flows.standalone"
 
 
-def write_replica(result: Result, request: Request, folder: Path) -> None:
+def write_replica(result: Result, request: Request, verilog: Sources, folder: Path) -> None:
+    """The script starts from `verilog`. VHDL that it was made from is put beside it, to be read."""
     target, recipe = request.target, result.provenance.recipe
     seeds = [route.seed for route in result.routes if route.fmax_mhz]
-    steps = request.synthesis(recipe).steps()
+    steps = replace(request.synthesis(recipe), sources=verilog).steps()
     lines = list(map(_command, steps))
     if seeds:
         # Only the commands are wanted here: the script makes the real netlist.
@@ -47,6 +50,7 @@ def write_replica(result: Result, request: Request, folder: Path) -> None:
 
     files = {f"inputs/{name}": content for step in steps for name, content in step.files.items()}
     files.pop(f"inputs/{nextpnr.INPUT}", None)
+    files |= {f"vhdl/{f.name}": f.content for f in request.sources.files if f.language == "vhdl"}
     files["inputs/stored.json"] = json.dumps(_stored(result, request, seeds), indent=1).encode()
     files["inputs/lib/cipherbench/__init__.py"] = b""
     for module in ("__init__", *standalone.MODULES):

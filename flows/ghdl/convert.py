@@ -10,7 +10,7 @@ from cipherbench.flows.ghdl import inputs, verilog_parts
 from cipherbench.flows.ghdl.dump import Cell, Module
 from cipherbench.flows.ghdl.tool import GHDL
 from cipherbench.flows.ghdl.verilog import Binding, write_module
-from cipherbench.flows.hdl_units import top_file, units
+from cipherbench.flows.hdl_units import top_file, top_ports, units
 from cipherbench.flows.sources import SourceFile, Sources
 from cipherbench.flows.step import Step
 
@@ -19,12 +19,21 @@ CONVERTED = "converted/from_vhdl.sv"
 _STUBS = "converted/verilog_modules.vhd"
 
 
+def vhdl_roots(sources: Sources) -> list[str]:
+    """The entities to elaborate: those that Verilog instantiates, and last the top if it is one."""
+    inner = verilog_parts.entities_in_verilog(sources)
+    return [
+        *(name for name in inner if name != sources.top),
+        *[sources.top] * _has_vhdl_top(sources),
+    ]
+
+
+def _has_vhdl_top(sources: Sources) -> bool:
+    file = top_file(sources)
+    return file is not None and file.language == "vhdl"
+
+
 def elaboration_step(sources: Sources, form: Literal["dump", "raw-vhdl"] = "dump") -> Step:
-    top = top_file(sources)
-    if top and top.language != "vhdl":
-        raise FlowError(
-            f"{top.origin}: error: a Verilog top cannot have VHDL inside it. Give it a VHDL top"
-        )
     stubs = verilog_parts.stubs(sources)
     extra = {_STUBS: stubs.encode("latin-1")} if stubs else {}
     generics = inputs.generic_values(sources)
@@ -48,21 +57,27 @@ def passes_generics_to_verilog(modules: Sequence[Module]) -> bool:
     return any(module.generics for module in modules)
 
 
-def to_verilog(sources: Sources, modules: Sequence[Module], vhdl_netlist: bytes = b"") -> str:
+def to_verilog(
+    sources: Sources, modules: Sequence[Module], vhdl_netlist: bytes, is_top: bool
+) -> str:
     """It holds no source positions, so that editing a comment repeats no later step."""
     if not modules or not modules[0].cells:
         raise FlowError(f"GHDL gave no netlist of {sources.top}")
     entities = [name for file in sources.files if file.language == "vhdl" for name in units(file)]
     bindings = {
         module.name: Binding(
-            f"{_entity(module.name, entities)}${number}" if number else sources.top,
-            [port if number else port.lower() for port in (*module.inputs, *module.outputs)],
+            f"{_entity(module.name, entities)}${sources.top}{number}",
+            [port.lower() for port in (*module.inputs, *module.outputs)],
             {},
         )
         for number, module in enumerate(modules)
         if module.cells
     }
+    root = bindings[modules[0].name] = bindings[modules[0].name]._replace(module=sources.top)
+    if not is_top:
+        bindings[modules[0].name] = verilog_parts.as_verilog_calls_it(sources, root)
     outlines = {module.name: module for module in modules if not module.cells}
+    declared_order = [port.lower() for port in top_ports(sources)]
     generic_maps = verilog_parts.generic_maps(vhdl_netlist)
 
     def text_of(module: Module) -> str:
@@ -73,7 +88,8 @@ def to_verilog(sources: Sources, modules: Sequence[Module], vhdl_netlist: bytes 
             generics = next(maps, {}) if cell.parameters else {}
             return verilog_parts.bind(sources, cell, outlines[cell.kind], generics)
 
-        return write_module(module, bindings[module.name], bind)
+        order = declared_order if module is modules[0] else []
+        return write_module(module, bindings[module.name], bind, order)
 
     return "\n".join(text_of(module) for module in modules if module.cells)
 
@@ -82,7 +98,8 @@ def with_verilog(sources: Sources, verilog: str) -> Sources:
     """The sources with that text in place of their VHDL."""
     converted = SourceFile(CONVERTED, verilog.encode(), False, Path(CONVERTED))
     rest = [file for file in sources.files if file.language != "vhdl"]
-    return replace(sources, files=(converted, *rest), parameters={}, declared=(), lenient=True)
+    parameters = {} if _has_vhdl_top(sources) else sources.parameters
+    return replace(sources, files=(converted, *rest), parameters=parameters, lenient=True)
 
 
 def _entity(module: str, entities: Sequence[str]) -> str:

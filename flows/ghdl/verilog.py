@@ -34,8 +34,11 @@ class Binding(NamedTuple):
     parameters: Mapping[str, str]
 
 
-def write_module(module: Module, own: Binding, bind: Callable[[Cell], Binding]) -> str:
-    return "\n".join(_Writer(module, own, bind).lines())
+def write_module(
+    module: Module, own: Binding, bind: Callable[[Cell], Binding], order: Sequence[str]
+) -> str:
+    """`order` is that of the entity's ports, for Verilog that connects them by position."""
+    return "\n".join(_Writer(module, own, bind).lines(order))
 
 
 def _escaped(name: str) -> str:
@@ -65,18 +68,18 @@ class _Writer:
             if net in self._drivers and self._drivers[net].kind in _REGISTERS:
                 self._names.setdefault(net, self._unique(f"{name}_reg"))
 
-    def lines(self) -> Iterator[str]:
+    def lines(self, order: Sequence[str]) -> Iterator[str]:
         nets = [*self._self.outputs, *self._self.inputs]
-        ports, assignments = [], []
+        ports, assignments = dict.fromkeys(order, ""), []
         for index, (name, net) in enumerate(zip(self._own.ports, nets, strict=True)):
             if net is None or net.width == 0:
                 continue
             is_input, port, inner = index < len(self._self.outputs), _escaped(name), self._net(net)
             direction = "input" if is_input else "output"
-            ports.append(f"  {direction} {_range(net.width) if net.width > 1 else ''}{port}")
+            ports[name.lower()] = f"  {direction} {_range(net.width) * (net.width > 1)}{port}"
             assignments.append(f"{inner} = {port}" if is_input else f"{port} = {inner}")
         yield f"module {_escaped(self._own.module)}("
-        yield ",\n".join(ports)
+        yield ",\n".join(filter(None, ports.values()))
         yield ");"
         for cell in (self._self, *self._cells):
             yield from (f"  {line}" for line in self._declarations(cell))

@@ -1,4 +1,4 @@
-"""Joins Verilog modules to the VHDL that instantiates them, where letter case does not count."""
+"""Joins the Verilog and the VHDL of one design, between which letter case does not count."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -9,6 +9,8 @@ from cipherbench.flows.ghdl.verilog import Binding
 from cipherbench.flows.hdl_units import code, parameters_of, units, verilog_ports
 from cipherbench.flows.sources import SourceFile, Sources
 
+_DIRECT = re.compile(r"\bentity\s+work\s*\.\s*(\w+)(?:\s*\(\s*(\w+))?")
+_INSTANCE = re.compile(r"\b(\w+)\s*(?:(#)\s*\(|\s\w+\s*(?:\[[^\]]*\]\s*)?\()")
 _UNSET = "1" + "0" * 31
 """integer'low, which a stub's generics default to."""
 
@@ -18,15 +20,16 @@ def stubs(sources: Sources) -> str:
     vhdl = [file for file in sources.files if file.language == "vhdl"]
     entities = {name.lower() for file in vhdl for name in units(file)}
     wanted = {
-        name
+        name: architecture or "stub"
         for file in vhdl
-        for name in re.findall(r"\bentity\s+work\s*\.\s*(\w+)", code(file).lower())
+        for name, architecture in _DIRECT.findall(code(file).lower())
     }
     modules = _modules(sources)
-    return "".join(_stub(*modules[name]) for name in sorted((wanted - entities) & {*modules}))
+    names = sorted(({*wanted} - entities) & {*modules})
+    return "".join(_stub(*modules[name], wanted[name]) for name in names)
 
 
-def _stub(name: str, file: SourceFile) -> str:
+def _stub(name: str, file: SourceFile, architecture: str) -> str:
     generics = [f"{p.name} : integer := integer'low" for p in parameters_of(file, name)]
     ports = []
     for port in verilog_ports(file, name):
@@ -39,9 +42,9 @@ entity {name} is
   {f"generic ({'; '.join(generics)});" if generics else ""}
   port ({"; ".join(ports)});
 end;
-architecture stub of {name} is
+architecture {architecture} of {name} is
   attribute syn_black_box : boolean;
-  attribute syn_black_box of stub : architecture is true;
+  attribute syn_black_box of {architecture} : architecture is true;
 begin
 end;
 """
@@ -83,6 +86,32 @@ def bind(sources: Sources, cell: Cell, outline: Module, generics: Mapping[str, s
         elif bits != _UNSET:
             values[parameters.get(generic.lower(), generic)] = f"{max(32, len(bits))}'sb{bits}"
     return Binding(name, [ports[port.lower()] for port in wanted], values)
+
+
+def entities_in_verilog(sources: Sources) -> list[str]:
+    entities = {n.lower(): n for f in sources.files if f.language == "vhdl" for n in units(f)}
+    modules = {name for name, _ in _modules(sources).values()}
+    found = set()
+    for file in sources.files:
+        for use in _INSTANCE.finditer(code(file)) if file.language != "vhdl" else ():
+            if use[1].lower() in entities and use[1] not in modules:
+                if use[2]:
+                    line = code(file).count("\n", 0, use.start()) + 1
+                    raise FlowError(
+                        f"{file.origin}:{line}: error: Verilog cannot set the generics of "
+                        f"{use[1]}. Give them their values as defaults, or in a VHDL wrapper"
+                    )
+                found.add(entities[use[1].lower()])
+    return sorted(found)
+
+
+def as_verilog_calls_it(sources: Sources, entity: Binding) -> Binding:
+    """With the letter case of its first instance."""
+    text = "\n".join(code(file) for file in sources.files if file.language != "vhdl")
+    use = next(u for u in _INSTANCE.finditer(text) if u[1].lower() == entity.module.lower())
+    pins = re.findall(r"\.\s*(\w+)", text[use.start() :].partition(";")[0])
+    spelt = {pin.lower(): pin for pin in pins}
+    return Binding(use[1], [spelt.get(port, port) for port in entity.ports], {})
 
 
 def _modules(sources: Sources) -> dict[str, tuple[str, SourceFile]]:

@@ -18,6 +18,7 @@ def doctor(workspace: WorkspaceOption = None) -> None:
     """Check the tools, the designs and the workspace, and say how to mend what is wrong."""
     from importlib import metadata
 
+    from cipherbench.flows.ghdl.tool import GHDL
     from cipherbench.flows.tools import cxx_compiler, user_cache
     from cipherbench.harness.catalogue import Catalogue
     from cipherbench.harness.cli.tables import print_table
@@ -26,11 +27,12 @@ def doctor(workspace: WorkspaceOption = None) -> None:
     place = open_workspace(workspace)
 
     def designs() -> str:
-        catalogue = Catalogue.from_environment()
+        catalogue = Catalogue.from_environment(workspace=place)
         if catalogue.problems:
             raise InputError("; ".join(catalogue.problems))
         for design in catalogue.designs.values():
-            design.sources()
+            if design.sources().has_vhdl:
+                optional.discard("GHDL")
         return f"{len(catalogue.designs)} found"
 
     def tools(name: str) -> Callable[[], str]:
@@ -42,10 +44,12 @@ def doctor(workspace: WorkspaceOption = None) -> None:
         "C++ compiler": lambda: shlex.join(cxx_compiler()),
         "FuseSoC": lambda: metadata.version("fusesoc"),
         "designs": designs,
+        "GHDL": lambda: f"{GHDL.version}, {GHDL.command()[0]}",
         "workspace": lambda: f"{_writable(place.root)}, {len(place.store.summaries())} results",
         "user cache": lambda: _writable(user_cache()),
     }
     optional = {f"target {name}" for name in {*packaged_targets()} - {*read_config(None).targets}}
+    optional.add("GHDL")  # until a design is in VHDL
     checks |= {f"target {name}": tools(name) for name in packaged_targets()}
     rows = []
     for name, check in checks.items():

@@ -1,0 +1,152 @@
+"""VHDL, alone and with Verilog, as far as gates."""
+
+import asyncio
+from random import Random
+
+import pytest
+from languages.hdl import (
+    HERE,
+    IEEE,
+    answers,
+    require_ghdl,
+    simulation,
+    sources_of,
+    steps_of,
+    vhdl_top,
+)
+
+from cipherbench.flows import simulator
+from cipherbench.flows.errors import FlowError
+from cipherbench.flows.ghdl import gates
+from cipherbench.flows.ghdl.replay import RESPONSES, Replay
+from cipherbench.flows.source_files import gather_sources
+from cipherbench.harness.conversion import convert_vhdl
+
+
+@pytest.fixture(autouse=True)
+def _ghdl():
+    require_ghdl()
+
+
+def test_every_gate_does_what_ghdl_simulates_from_the_source(shared_workspace):
+    sources, random = gather_sources("zoo", [HERE / "zoo.vhd"]), Random(0)
+    words = [random.getrandbits(8) << 8 | operands for operands in list(range(256)) * 4]
+
+    async def compare():
+        steps = steps_of(shared_workspace, sources)
+        converted = await convert_vhdl(sources, steps.run)
+        step, _ = simulation(await steps.rtl_gates(), words, width=256)
+        replay = Replay(sources, converted.top, (await steps.run(step, ""))[simulator.WAVEFORM])
+        responses = (await steps.run(replay.step(), ""))[RESPONSES]
+        return converted.top, len(set(responses.split())), replay.first_difference(responses)
+
+    top, distinct, difference = asyncio.run(compare())
+    assert difference is None, str(difference)
+    assert distinct > 1000
+    plain_wires = {*gates.WIRES, "$inout", "$iinout"}
+    assert set(gates._EXPRESSIONS) - {cell.kind for cell in top.cells} <= plain_wires
+
+
+def test_a_word_that_2008_reserves_and_old_packages_are_read(shared_workspace, tmp_path):
+    top = vhdl_top("default <= in_data + STEP; out_data <= default;", "signal default : word;")
+    uses = 'library ieee, mine; use mine.p.all, ieee.std_logic_unsigned.all, ieee.math_real."ceil";'
+    package = """package p is -- Gr\xfc\xdfe \x96\r
+        subtype word is std_logic_vector(15 downto 0); constant STEP : integer := 2; end;"""
+    files = {"top.vhd": uses + top, "p.vhd": (IEEE + package).encode("latin-1")}
+    sources = sources_of(tmp_path, files, libraries={tmp_path / "p.vhd": "Mine"})
+    assert answers(shared_workspace, sources, [5]) == [7]
+
+
+WIDTHS = vhdl_top(
+    """wide : if W = 16 generate out_data <= not in_data; end generate;
+    narrow : if W = 8 generate
+      each : for i in 0 to 0 generate
+        out_data <= x"00";
+      end generate;
+    end generate;""",
+    generics="generic (W : integer := 16);",
+)
+
+
+def test_an_error_counts_only_in_a_branch_that_is_generated(shared_workspace, tmp_path):
+    sources = sources_of(tmp_path, {"top.vhd": WIDTHS})
+    assert answers(shared_workspace, sources, [1]) == [0xFFFE]
+    with pytest.raises(FlowError, match=r"top\.vhd:12:\d+: error: string length"):
+        answers(shared_workspace, sources.with_parameters({"W": 8}), [1])
+
+
+CORE = """module Core #(parameter Step = 0, parameter FLIP = 0, parameter W = 16)
+  (input [W-1:0] A, output [W-1:0] y, output [1:0] spare);
+  assign y = (FLIP ? ~A : A) + (Step < 0 ? 16'h100 : 16'h0) + Step;
+  assign spare = 0;
+endmodule"""
+COMPONENT = """signal middle : std_logic_vector(15 downto 0);
+component CORE generic (STEP : integer; flip : boolean := false);
+  port (a : in std_logic_vector(15 downto 0); Y : out std_logic_vector(15 downto 0));
+end component;"""
+
+
+def test_a_verilog_core_in_vhdl_takes_its_generics(shared_workspace, tmp_path):
+    body = """u : core generic map (N, true) port map (in_data, middle);
+        v : core generic map (-1) port map (middle, out_data);"""
+    top = vhdl_top(body, COMPONENT, "generic (N : natural := 1);")
+    sources = sources_of(tmp_path, {"top.vhd": top, "core.v": CORE}, parameters={"N": 4})
+    assert answers(shared_workspace, sources, [0xFFF0]) == [0x000F + 4 + 0x100 - 1]
+
+
+def test_a_verilog_core_may_be_instantiated_as_an_entity(shared_workspace, tmp_path):
+    body = "u : entity work.core(rtl) generic map (step => 9) port map (in_data, out_data, open);"
+    sources = sources_of(tmp_path, {"top.vhd": vhdl_top(body), "core.v": CORE})
+    assert answers(shared_workspace, sources, [1]) == [10]
+
+
+def test_vhdl_may_be_instantiated_in_verilog(shared_workspace, tmp_path):
+    top = """module top (input clk, rst, in_valid, out_ready, output in_ready, out_valid,
+        input [15:0] in_data, output [15:0] out_data);
+      wire [15:0] middle;
+      assign {in_ready, out_valid} = {1'b1, in_valid};
+      Twice first (.A(in_data), .y(middle));
+      Twice second (out_data, middle);
+    endmodule"""
+    twice = """entity twice is port (y : out unsigned(15 downto 0); a : unsigned(15 downto 0)); end;
+        architecture rtl of twice is begin y <= a + a; end;"""
+    files = {"top.v": top, "twice.vhd": IEEE + twice}
+    assert answers(shared_workspace, sources_of(tmp_path, files), [3]) == [12]
+    files["top.v"] = top.replace("Twice second", "Twice #(2) second")
+    with pytest.raises(FlowError, match=r"top\.v:6: error: Verilog cannot set the generics"):
+        answers(shared_workspace, sources_of(tmp_path, files), [3])
+
+
+WRITES = 'process is file f : std.textio.text open write_mode is "{}"; begin wait; end process;'
+
+
+@pytest.mark.parametrize(
+    ("body", "declarations", "message"),
+    [
+        ("out_data <= absent;", "", r':9:\d+: error: no declaration for "absent"'),
+        ("out_data <= in_data when rst = '1';", "", r":\d+:\d+: error: latch"),
+        ("out_data <= in_data;\nout_data <= not in_data;", "", r":\d+:\d+: error: multiple"),
+        (
+            "u : core generic map (1) port map (in_data, out_data);",
+            COMPONENT,
+            r":12:.* module CORE",
+        ),
+        (WRITES.format("x"), "", ":9: error: a core may not call foreign code or write files"),
+        (
+            "",
+            'procedure p is begin end; attribute foreign of p : procedure is "x";',
+            ":7: .*foreign",
+        ),
+    ],
+)
+def test_an_error_names_the_real_file(shared_workspace, tmp_path, body, declarations, message):
+    sources = sources_of(tmp_path, {"my rtl/top.vhd": vhdl_top(body, declarations)})
+    with pytest.raises(FlowError, match=rf"my rtl/top\.vhd{message}"):
+        answers(shared_workspace, sources, [1])
+
+
+def test_code_for_simulation_only_is_left_out(shared_workspace, tmp_path):
+    hidden = f"-- pragma translate_off\n{WRITES.format(tmp_path / 'log')}\n-- pragma translate_on"
+    sources = sources_of(tmp_path, {"top.vhd": vhdl_top(f"{hidden}\nout_data <= in_data;")})
+    assert answers(shared_workspace, sources, [1]) == [1]
+    assert not (tmp_path / "log").exists()
