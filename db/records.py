@@ -20,6 +20,8 @@ Operation = Literal["encrypt", "decrypt", "hash"]
 Content = Literal["message", "ad", "both"]
 Status = Literal["ok", "failed", "does not fit"]
 Level = Literal["netlist", "pre-map", "rtl"]
+Basis = Literal["model", "vectors"]
+"""What a core was checked against: a model as well as known answers, or those alone."""
 Objective = Literal["tpa", "throughput", "area"]
 Origin = Literal["pinned", "native", "vendor", "imported"]
 """Our pinned tools, open ones from PATH, a vendor's run by us, or reports made elsewhere."""
@@ -58,6 +60,11 @@ class Verification(Record):
     skipped: int
     cases: dict[str, int]
     """How many cases of each kind passed."""
+    against: Basis = "model"
+    stall_failures: NonNegativeInt = 0
+    """Cases that failed under stalls, which the design's description allows."""
+    fifo_bytes: PositiveInt | None = None
+    """The FIFO that was simulated outside a two-pass core. It is not area."""
 
 
 class Timing(Record):

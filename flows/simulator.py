@@ -4,6 +4,8 @@ The simulator drives valid/ready streams. A job is one power-up: a reset, then w
 stream. It ends when the expected output has come and the core has had time to add to it.
 """
 
+import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, cast
@@ -47,6 +49,23 @@ class Stream:
         return bits.index(last) if last in bits else None
 
 
+class Wiring(NamedTuple):
+    """What surrounds the core, apart from its streams."""
+
+    reset_level: int = 1
+    fifo_width: int = 0
+    """Of the FIFO that a two-pass core writes on fdo_* and reads on fdi_*; 0 if there is none.
+
+    A word can be read from the cycle after it was written. The FIFO stalls only when it is full.
+    """
+    fifo_words: int = 0
+
+
+class Port(NamedTuple):
+    is_input: bool
+    bits: int
+
+
 class Word(NamedTuple):
     value: int
     waits: tuple[tuple[str, int], ...] = ()
@@ -82,7 +101,28 @@ class Trace:
     transfers: Mapping[str, Sequence[Transfer]]
 
 
-def write_script(streams: Sequence[Stream], jobs: Sequence[Job]) -> bytes:
+def ports_needed(streams: Sequence[Stream], wiring: Wiring) -> dict[str, Port]:
+    data = (("data", wiring.fifo_width),)
+    fifo = [Stream("fdi", True, data), Stream("fdo", False, data)] if wiring.fifo_width else []
+    ports = {CLOCK: Port(True, 1), RESET: Port(True, 1)}
+    for stream in [*streams, *fifo]:
+        for name, bits in [*stream.fields, ("valid", 1)]:
+            ports[f"{stream.name}_{name}"] = Port(stream.is_input, bits)
+        ports[f"{stream.name}_ready"] = Port(not stream.is_input, 1)
+    return ports
+
+
+def read_ports(blif: bytes) -> dict[str, Port]:
+    ports: dict[str, Port] = {}
+    for direction, names in re.findall(rb"^\.(in|out)puts(.*)", blif, re.MULTILINE):
+        widths = Counter(bit.partition("[")[0] for bit in names.decode(errors="replace").split())
+        ports |= {name: Port(direction == b"in", bits) for name, bits in widths.items()}
+    return ports
+
+
+def write_script(
+    streams: Sequence[Stream], jobs: Sequence[Job], wiring: Wiring | None = None
+) -> bytes:
     index = {stream.name: i for i, stream in enumerate(streams)}
     lines = [f"{CLOCK} {RESET} {PATIENCE} {DRAIN} {len(streams)}"]
     for stream in streams:
@@ -98,6 +138,7 @@ def write_script(streams: Sequence[Stream], jobs: Sequence[Job]) -> bytes:
             for value, waits, delay in words:
                 conditions = "".join(f" {index[name]} {count}" for name, count in waits)
                 lines.append(f"{value:x} {delay} {len(waits)}{conditions}")
+    lines.append(" ".join(map(str, wiring or Wiring())))
     return "\n".join(lines).encode()
 
 

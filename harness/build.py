@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from cipherbench.db.records import Provenance, Result, Verification
+from cipherbench.db.records import Provenance, Result
 from cipherbench.flows.errors import DoesNotFitError, FlowError
 from cipherbench.harness.design_steps import DesignSteps
 from cipherbench.harness.figures import Figures
@@ -72,12 +72,7 @@ class Build:
             raise FlowError("the netlist and the RTL take different numbers of cycles")
         return figures.recipe, {
             "status": "ok",
-            "verification": Verification(
-                level=figures.level,
-                known_answers=report.passed["known answer"],
-                skipped=report.skipped,
-                cases=report.passed,
-            ),
+            "verification": report.record(figures.level, figures.report),
             "timings": report.timings,
             "rates": report.rates,
             "area": figures.area,

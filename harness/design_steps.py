@@ -17,7 +17,8 @@ from cipherbench.flows.step import Step
 from cipherbench.harness import conversion
 from cipherbench.harness.config import DEFAULT_RECIPE
 from cipherbench.harness.runner import Outputs, Runner, log_name
-from cipherbench.harness.verification.suite import Report, Suite
+from cipherbench.harness.verification.report import Report
+from cipherbench.harness.verification.suite import Suite
 
 
 class DesignSteps:
@@ -74,9 +75,9 @@ class DesignSteps:
         return (await self.run(step, "elaborate"))[yosys.GATES]
 
     async def verify(self, suite: Suite, gates: bytes, label: str) -> Report:
-        outputs = await self.run(simulator.simulation_step(gates, suite.script), label)
+        report = await suite.run(gates, lambda step: self.run(step, label))
         del self.logs[label]  # the simulator logs only its errors
-        return suite.judge(outputs[simulator.TRANSFERS])
+        return report
 
     async def verified(self, suite: Suite, gates: bytes, what: str, *replay: str) -> Report:
         """Raises FlowError unless every case passes. `replay`: the arguments of `verify`."""

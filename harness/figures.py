@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cipherbench.db.records import Area, Attempt, CriticalPath, Level, Route
-from cipherbench.harness.verification.suite import Report
+from cipherbench.harness.verification.report import Report
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,8 @@ from cipherbench.harness.figures import Figures
 from cipherbench.harness.request import Request
 from cipherbench.harness.runner import Outputs
 from cipherbench.harness.search import choose_recipe
-from cipherbench.harness.verification.suite import Report, Suite
+from cipherbench.harness.verification.report import Report
+from cipherbench.harness.verification.suite import Suite
 
 NO_SEED_ROUTED = "route: every seed ran out of time. Raise time_limit in the config"
 

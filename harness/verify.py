@@ -15,7 +15,8 @@ from cipherbench.harness.errors import InputError
 from cipherbench.harness.open_flow import OpenFlow
 from cipherbench.harness.request import Request
 from cipherbench.harness.runner import Runner
-from cipherbench.harness.verification.suite import Report, Suite
+from cipherbench.harness.verification.report import ONLY_STALLS, STALL_HINT, Report
+from cipherbench.harness.verification.suite import Suite
 
 _FAILURES_SHOWN = 5
 
@@ -54,24 +55,50 @@ class Verdict:
             "skipped": report.skipped if report else 0,
             "cases": dict(report.passed) if report else {},
             "failures": list(map(str, report.failures if report else [self.error])),
+            "against": report and report.against,
+            "only_under_stalls": bool(report and report.only_under_stalls),
+            "allowed_failures": list(map(str, report.allowed if report else [])),
+            "cycles": [
+                {
+                    "file": op.place and str(op.place.file),
+                    "line": op.line,
+                    "operation": op.mode,
+                    "ad_bytes": len(op.ad),
+                    "message_bytes": len(op.data),
+                    "new_key": op.new_key and op.mode != "hash",
+                    "cycles": cycles,
+                }
+                for op, cycles in (report.record_cycles if report else [])
+            ],
         }
 
     def __str__(self) -> str:
         if self.report is None:
             log = getattr(self.error, "log", None)
             return f"error: {self.design}: {self.error}" + f"\n  log: {log}" * bool(log)
-        failures, skipped = self.report.failures, self.report.skipped
+        report, failures = self.report, self.report.failures
         if failures:
+            only_stalls = report.only_under_stalls
             return "\n  ".join(
                 [
-                    f"{self.design}: FAILED {len(failures)} cases",
+                    f"{self.design}: FAILED {len(failures)} cases"
+                    + f": it is {ONLY_STALLS}" * only_stalls,
                     *map(str, failures[:_FAILURES_SHOWN]),
                     f"For a waveform, add: --case {failures[0].case.name} --wave failure.vcd",
+                    *[STALL_HINT] * only_stalls,
                 ]
             )
-        counts = ", ".join(f"{count} {group}" for group, count in self.report.passed.items())
-        beyond = f"; {skipped} records beyond its limits skipped" if skipped else ""
-        return f"{self.design}: passed ({counts} cases{beyond})"
+        counts = ", ".join(f"{count} {group}" for group, count in report.passed.items())
+        remarks = [f"{counts} cases"]
+        remarks += [f"{report.skipped} records beyond its limits skipped"] * bool(report.skipped)
+        remarks += ["against known answers only, with no model"] * (report.against == "vectors")
+        text = f"{self.design}: passed ({'; '.join(remarks)})"
+        if report.allowed:
+            text += (
+                f"\n  but it is {ONLY_STALLS}: {len(report.allowed)} cases, which its "
+                f"description allows\n  {report.allowed[0]}"
+            )
+        return text
 
 
 def verify_designs(
@@ -96,6 +123,9 @@ def verify_designs(
         try:
             suite = Suite(design, only, seed)
             steps, gates = await gates_of(design)
+            if netlist and suite.has_questions:
+                # As in `run`, the netlist is held to the answers of the RTL.
+                await suite.ask(await steps.rtl_gates(), lambda step: steps.run(step, "ask RTL"))
             report = await steps.verify(suite, gates, "verify")
             if replay:
                 await _replay(steps, suite, gates, report, replay)
@@ -109,7 +139,8 @@ def verify_designs(
 async def _replay(
     steps: DesignSteps, suite: Suite, gates: bytes, report: Report, replay: Replay
 ) -> None:
-    case = replay.case or next((failure.case.name for failure in report.failures), None)
+    failures = [*report.failures, *report.allowed]
+    case = replay.case or next((failure.case.name for failure in failures), None)
     if case is None:
         raise InputError("no case failed, so --wave needs a --case, such as random-0")
     replay.file.write_bytes(await steps.waveform(suite, gates, case))

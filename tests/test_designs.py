@@ -3,7 +3,7 @@
 import pytest
 
 from cipherbench.harness.catalogue import Catalogue
-from cipherbench.harness.verification.kat import read_known_answers
+from cipherbench.harness.vectors.nist import read_known_answers
 from support import TOY_CORES
 
 OURS = Catalogue()

@@ -4,8 +4,8 @@ import pytest
 
 from cipherbench.harness.config import PACKAGED, read_config
 from cipherbench.harness.errors import InputError
-from cipherbench.harness.verification import kat
-from cipherbench.harness.verification.kat import read_known_answers
+from cipherbench.harness.vectors import lines
+from cipherbench.harness.vectors.nist import read_known_answers
 
 RECORDS = "Count = 1\nKey = 0A\nNonce = 0B\nPT = \nAD = 0C0D\nCT = EF\n\n" * 2
 CONFIG = '# Größe\ndesigns = ["a"]\nseeds = 2\n'
@@ -52,7 +52,7 @@ def test_a_broken_record_is_named_by_its_line(tmp_path, text, message):
 
 def test_a_file_beyond_the_limit_is_refused(tmp_path):
     with (tmp_path / "kat").open("wb") as file:
-        file.truncate(kat.MAX_BYTES + 1)
+        file.truncate(lines.MAX_BYTES + 1)
     with pytest.raises(InputError, match="larger than the limit of 32 MiB"):
         read_known_answers(tmp_path / "kat", "aead")
 

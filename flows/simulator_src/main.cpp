@@ -2,6 +2,7 @@
 // that moves. It knows no protocol, and leaves the judging of the words to its caller.
 //
 // usage: simulator NETLIST.blif SCRIPT LOG [JOB WAVEFORM.vcd]
+#include <deque>
 #include <iostream>
 #include <memory>
 #include <random>
@@ -12,6 +13,8 @@
 namespace {
 
 constexpr int kLanes = 64, kResetCycles = 2;
+// The FIFO's words count as progress, but only this many in a row, so that every job ends.
+constexpr long kFifoMovesInARow = 1 << 16;
 
 void set_lane(Lanes& lanes, int lane, bool on) {
   lanes = (lanes & ~(Lanes{1} << lane)) | Lanes{on} << lane;
@@ -28,6 +31,8 @@ struct Channel {
 struct Lane {
   long job = -1, cycle = 0, last_move = 0, drained = 0;
   std::vector<Channel> channels;
+  std::deque<std::vector<bool>> fifo{};
+  long fifo_moves = 0;
 };
 
 class Bench {
@@ -48,6 +53,7 @@ public:
       for (int l = 0; l < kLanes; l++) {
         if (lanes_[l].job < 0) continue;
         if (waveform && lanes_[l].job == traced_job) waveform->sample(circuit_, l);
+        if (lanes_[l].cycle >= 0 && script_.fifo.capacity) observe_fifo(l);
         if (lanes_[l].cycle >= 0) observe(l);
         lanes_[l].cycle++;
       }
@@ -96,7 +102,8 @@ private:
   void drive(int l) {
     Lane& lane = lanes_[l];
     bool running = lane.cycle >= 0;
-    set_lane(circuit_.value[script_.reset], l, !running);
+    set_lane(circuit_.value[script_.reset], l, running != script_.reset_level);
+    if (script_.fifo.capacity) drive_fifo(l);
     for (size_t s = 0; s < held_.size(); s++) {
       const Stream& stream = script_.streams[s];
       Channel& channel = lane.channels[s];
@@ -107,6 +114,30 @@ private:
         set_lane(circuit_.value[stream.ready], l, running && channel.pause-- == 0);
       }
     }
+  }
+
+  void drive_fifo(int l) {
+    const Fifo& fifo = script_.fifo;
+    const auto& words = lanes_[l].fifo;
+    set_lane(circuit_.value[fifo.written.ready], l, words.size() < fifo.capacity);
+    set_lane(circuit_.value[fifo.read.valid], l, !words.empty());
+    Lanes junk = random_();
+    for (size_t bit = 0; bit < fifo.read.data.size(); bit++)
+      set_lane(circuit_.value[fifo.read.data[bit]], l,
+               words.empty() ? junk >> bit % 64 & 1 : words.front()[bit]);
+  }
+
+  void observe_fifo(int l) {
+    const Fifo& fifo = script_.fifo;
+    Lane& lane = lanes_[l];
+    bool reads = get(fifo.read.valid, l) && get(fifo.read.ready, l);
+    bool writes = get(fifo.written.valid, l) && get(fifo.written.ready, l);
+    if (reads) lane.fifo.pop_front();
+    if (writes) {
+      auto& word = lane.fifo.emplace_back();
+      for (Node bit : fifo.written.data) word.push_back(get(bit, l));
+    }
+    if ((reads || writes) && lane.fifo_moves++ < kFifoMovesInARow) lane.last_move = lane.cycle;
   }
 
   bool offer(int l, size_t s) {
@@ -181,6 +212,7 @@ private:
         channel.words++;
         channel.packets += stream.end_bit < 0 || get(stream.data[stream.end_bit], l);
         channel.since = -1;
+        lane.fifo_moves = 0;
         lane.last_move = lane.cycle;
         if (!stream.is_input && channel.words > traffic.word_limit) return finish(l, "runaway");
       }

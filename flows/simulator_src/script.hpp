@@ -21,8 +21,16 @@ struct Traffic {
   std::vector<Word> words;   // of an input stream
 };
 
+// The FIFO outside a two-pass core, which writes it on fdo_* and reads it on fdi_*.
+struct Fifo {
+  size_t capacity = 0;  // in words; 0 if there is no FIFO
+  Stream written, read;
+};
+
 struct Script {
   Node reset;
+  bool reset_level;
+  Fifo fifo;
   long patience, drain;
   std::vector<Stream> streams;
   std::vector<std::vector<Traffic>> jobs;
@@ -30,14 +38,17 @@ struct Script {
   Script(std::istream& in, const Circuit& circuit, const std::string& clock) {
     std::map<std::string, Node> inputs = circuit.inputs, outputs = circuit.outputs;
     inputs.erase(clock);
-    auto port = [&](bool is_input) {
-      std::string name;
-      in >> name;
+    auto named = [&](bool is_input, const std::string& name) {
       auto claimed = (is_input ? inputs : outputs).extract(name);
       if (!claimed)
         throw std::runtime_error(std::string("the top has no ") + (is_input ? "input" : "output") +
                                  " '" + name + "'");
       return claimed.mapped();
+    };
+    auto port = [&](bool is_input) {
+      std::string name;
+      in >> name;
+      return named(is_input, name);
     };
     reset = port(true);
     in >> patience >> drain;
@@ -49,8 +60,6 @@ struct Script {
       stream.data.resize(count(in));
       for (Node& bit : stream.data) bit = port(stream.is_input);
     }
-    if (!inputs.empty())
-      throw std::runtime_error("input '" + inputs.begin()->first + "' is not in the interface");
 
     jobs.assign(count(in), std::vector<Traffic>(streams.size()));
     for (auto& job : jobs) {
@@ -64,6 +73,19 @@ struct Script {
         }
       }
     }
+
+    reset_level = count(in);
+    size_t fifo_width = count(in);
+    fifo.capacity = count(in);
+    auto fifo_side = [&](bool is_input, const std::string& name) {
+      Stream side{is_input, named(is_input, name + "_valid"), named(!is_input, name + "_ready"), {}, -1};
+      for (size_t bit = 0; bit < fifo_width; bit++)
+        side.data.push_back(named(is_input, name + "_data[" + std::to_string(bit) + ']'));
+      return side;
+    };
+    if (fifo.capacity) fifo.written = fifo_side(false, "fdo"), fifo.read = fifo_side(true, "fdi");
+    if (!inputs.empty())
+      throw std::runtime_error("input '" + inputs.begin()->first + "' is not in the interface");
   }
 
   static size_t count(std::istream& in) {

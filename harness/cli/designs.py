@@ -46,7 +46,11 @@ def list_designs(as_json: JsonOption = False, workspace: WorkspaceOption = None)
 def verify(
     designs: Annotated[list[str], typer.Argument(metavar="DESIGN...", help="Names or globs.")],
     kat: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Verify only these known answers.")
+        Path | None,
+        typer.Option(
+            metavar="PATH",
+            help="Verify only these: a file of known answers, or a folder with pdi.txt.",
+        ),
     ] = None,
     target: Annotated[
         str | None, typer.Option(metavar="NAME", help="Verify the netlist for this target.")

@@ -43,7 +43,7 @@ def known_answers(design: Design) -> Iterator[KnownAnswer]:
         inputs = [(_counting(0x20, size), _counting(0x30, ad_size)) for size, ad_size in pairs]
     for message, ad in inputs:
         record = KnownAnswer(0, message, b"", key, nonce, ad)
-        yield replace(record, answer=make.model_answer(record))
+        yield replace(record, answer=make.design.algorithm.answer(record))
 
 
 def vector_set(design: Design, seed: int = 0, segment_blocks: int | None = None) -> VectorSet:

@@ -1,12 +1,11 @@
-"""The cases that a design must pass: known answers, random traffic, forgeries, refusals, stalls."""
+"""The cases made with a model: random traffic, forgeries, refusals and stalls."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from cipherbench.flows.simulator import Stall
 from cipherbench.harness.limits import COMPLIANT_BYTES
-from cipherbench.harness.verification.kat import KnownAnswer
-from cipherbench.harness.verification.operations import Case, Operation, Operations
+from cipherbench.harness.verification.operations import Case, Operation, Operations, api_only
 
 _RANDOM_CASES = 32
 _OPERATIONS_IN_A_CASE = 6
@@ -15,25 +14,22 @@ _STALLS = (Stall(50, 3), Stall(8, 80), Stall(90, 12))
 # Enough for a block counter to carry out of its low byte.
 _LONG_BLOCKS = 260
 _LONG_BYTES = 8192
-
-
-def accepts(make: Operations, record: KnownAnswer) -> bool:
-    limits = make.design.limits
-    return (
-        len(record.key) * 8 == make.algorithm.key_bits
-        and len(record.nonce) * 8 == make.algorithm.nonce_bits
-        and limits.accepts(len(record.ad), len(record.message))
-        and (any(record.nonce) or not limits.nonzero_nonce)
-    )
-
-
-def known_answer_case(make: Operations, record: KnownAnswer) -> Case:
-    forward = make.from_record(record)
-    backward = [forward.reversed().reusing_key()] if make.decrypts else []
-    return Case(f"record-at-line-{record.line}", "known answer", (forward, *backward))
+# The most that the CAESAR API asks of a two-pass core.
+_TWO_PASS_BYTES = 2047
 
 
 def generated_cases(make: Operations, streams: Sequence[str]) -> Iterator[Case]:
+    for case in _from_model(make, streams):
+        if api_only(make.design):
+            # The API lets a core count on zeros in unused bytes, and on one segment for an item.
+            plain = (
+                replace(op, filler=0, ad_segment=None, data_segment=None) for op in case.operations
+            )
+            case = replace(case, operations=tuple(plain))
+        yield case
+
+
+def _from_model(make: Operations, streams: Sequence[str]) -> Iterator[Case]:
     yield from _long_cases(make)
     yield from _edge_cases(make)
     for number in range(_RANDOM_CASES):
@@ -41,30 +37,43 @@ def generated_cases(make: Operations, streams: Sequence[str]) -> Iterator[Case]:
     if make.algorithm.kind == "aead" and make.decrypts:
         yield from _forgeries(make)
     if make.algorithm.kind == "aead":
-        yield from _refusals(make)
-    for stalled in [*([name] for name in streams), streams]:
+        yield from refusals(make)
+    yield from stall_cases("stall", streams, lambda: _traffic(make, True))
+
+
+def stall_cases(
+    name: str, streams: Sequence[str], traffic: Callable[[], tuple[Operation, ...]]
+) -> Iterator[Case]:
+    for stalled in [*([stream] for stream in streams), streams]:
         label = stalled[0] if len(stalled) == 1 else "all"
         for number, stall in enumerate(_STALLS * 2):
             stalls = dict.fromkeys(stalled, stall)
-            yield Case(f"stall-{label}-{number}", "stall", _traffic(make, True), stalls)
+            yield Case(f"{name}-{label}-{number}", "stall", traffic(), stalls)
 
 
 def _long_cases(make: Operations) -> Iterator[Case]:
     """Narrow counters save area, so a core must show that it takes the sizes it is ranked for."""
-    limits = make.design.limits
-    long = make.fresh(0, limits.nearest(min(_LONG_BLOCKS * limits.block_bytes, _LONG_BYTES) + 1))
+    limits, table = make.design.limits, make.design.table
+    most = _TWO_PASS_BYTES if table.two_pass else COMPLIANT_BYTES
+    size = min(_LONG_BLOCKS * limits.block_bytes + 1, _LONG_BYTES + 1, most)
+    long = make.fresh(0, limits.nearest(size))
     yield Case("long", "random", (long.reversed() if make.decrypts else long,))
-    if make.design.table.interface != "full-block":
-        message = limits.nearest(COMPLIANT_BYTES + 2 * limits.block_bytes)
-        yield Case("longest-message", "random", (make.fresh(0, message),))
-        if limits.ad:
-            yield Case("longest-ad", "random", (make.fresh(COMPLIANT_BYTES, limits.nearest(1)),))
-        if make.algorithm.expands:
-            # It comes in one segment, but what it grows to does not fit in one.
-            full = make.fresh(0, COMPLIANT_BYTES)
-            yield Case("longest-segment", "random", (full,))
-            if make.decrypts:
-                yield Case("longest-segment-back", "random", (full.reversed(),))
+    if table.interface == "full-block":
+        return
+    beyond = 0 if api_only(make.design) or table.two_pass else 2 * limits.block_bytes
+    message = limits.nearest(most + beyond)
+    if not beyond:
+        # One segment must hold it, even once it is made whole blocks or has grown.
+        message = limits.nearest(most - most % limits.block_bytes - 1)
+    yield Case("longest-message", "random", (make.fresh(0, message),))
+    if limits.ad:
+        yield Case("longest-ad", "random", (make.fresh(most, limits.nearest(1)),))
+    if make.algorithm.expands and beyond:
+        # It comes in one segment, but what it grows to does not fit in one.
+        full = make.fresh(0, COMPLIANT_BYTES)
+        yield Case("longest-segment", "random", (full,))
+        if make.decrypts:
+            yield Case("longest-segment-back", "random", (full.reversed(),))
 
 
 def _edge_cases(make: Operations) -> Iterator[Case]:
@@ -110,14 +119,14 @@ def _traffic(make: Operations, with_failures: bool = False) -> tuple[Operation, 
         if make.decrypts and random.random() < 0.5:
             operation = operation.reversed()
             if with_failures and operation.tag and random.random() < 0.3:
-                operation = _altered(
+                operation = altered(
                     operation, "tag", *divmod(random.randrange(8 * len(operation.tag)), 8)
                 )
         operations.append(operation)
     return tuple(operations)
 
 
-def _altered(operation: Operation, item: str, index: int, bit: int) -> Operation:
+def altered(operation: Operation, item: str, index: int, bit: int) -> Operation:
     value = bytearray(getattr(operation, item))
     value[index] ^= 1 << bit
     return replace(operation, outcome="forged", **{item: bytes(value)})  # type: ignore[arg-type]
@@ -126,14 +135,11 @@ def _altered(operation: Operation, item: str, index: int, bit: int) -> Operation
 def _each_bit_altered(genuine: Operation, item: str, index: int) -> Iterator[Operation]:
     """Eight forgeries, each followed by the genuine operation."""
     for bit in range(8):
-        yield replace(_altered(genuine, item, index, bit), new_key=bit == 0)
+        yield replace(altered(genuine, item, index, bit), new_key=bit == 0)
         yield genuine.reusing_key()
 
 
-def _forgeries(make: Operations) -> Iterator[Case]:
-    limits = make.design.limits
-    size = limits.nearest(limits.block_bytes + 3)
-    genuine = make.fresh(size if limits.ad else 0, size).reversed()
+def forgeries_of(genuine: Operation) -> Iterator[Case]:
     places = [("tag", index) for index in range(len(genuine.tag))]
     for item in ("data", "ad", "nonce"):
         length = len(getattr(genuine, item))
@@ -141,19 +147,30 @@ def _forgeries(make: Operations) -> Iterator[Case]:
     for item, index in places:
         name = f"forged-{'ciphertext' if item == 'data' else item}-byte-{index}"
         yield Case(name, "forgery", tuple(_each_bit_altered(genuine, item, index)))
+
+
+def forgery_of_nothing(genuine: Operation) -> Case:
+    forged = altered(genuine, "tag", 0, 0)
+    return Case("forged-tag-of-nothing", "forgery", (forged, genuine.reusing_key()))
+
+
+def _forgeries(make: Operations) -> Iterator[Case]:
+    limits = make.design.limits
+    size = limits.nearest(limits.block_bytes + 3)
+    yield from forgeries_of(make.fresh(size if limits.ad else 0, size).reversed())
     # Such a byte tells of the padding, so a core may check it at one length and not at another.
     for index in range(make.algorithm.tag_bits // 8, make.algorithm.tag_bytes):
         for size in dict.fromkeys(map(limits.nearest, range(limits.block_bytes))):
             operations = _each_bit_altered(make.fresh(0, size).reversed(), "tag", index)
             yield Case(f"forged-tag-byte-{index}-length-{size}", "forgery", tuple(operations))
     if limits.accepts(0, 0):
-        empty = make.fresh(0, 0).reversed()
-        forged = _altered(empty, "tag", 0, 0)
-        yield Case("forged-tag-of-nothing", "forgery", (forged, empty.reusing_key()))
+        yield forgery_of_nothing(make.fresh(0, 0).reversed())
 
 
-def _refusals(make: Operations) -> Iterator[Case]:
+def refusals(make: Operations) -> Iterator[Case]:
     """An operation beyond each limit, before and after good ones under the same key."""
+    if api_only(make.design):
+        return  # the API has no way to refuse
     limits, block = make.design.limits, make.algorithm.block_bytes
     size = limits.nearest(3 * block)
     good = make.fresh(0, size)

@@ -1,6 +1,6 @@
 """The full-block interfaces of docs/hardware-api.md: block ciphers and line engines."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from cipherbench.flows.simulator import Stream
 from cipherbench.harness.verification.operations import Operation
@@ -17,6 +17,9 @@ class _FullBlock(Protocol):
         if stream == "key":
             return {name: start for name, start in starts.items() if name != "key"}
         return {"key": starts["key"] + new_key}
+
+    def answer(self, words: Sequence[int]) -> bytes:
+        return b"".join((word % (1 << self._width)).to_bytes(self._width // 8) for word in words)
 
     def show(self, word: int) -> str:
         flags, data = divmod(word, 1 << self._width)

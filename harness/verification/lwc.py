@@ -1,140 +1,222 @@
 """The CAESAR/LWC hardware API: instructions, segment headers and their flags."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from enum import IntEnum
 
-from cipherbench.flows.simulator import Stream
+from cipherbench.flows.simulator import Stream, Trace
+from cipherbench.harness.vectors.codes import EOI, EOT, LAST, PARTIAL, Code, Type
+from cipherbench.harness.vectors.records import Packet, VectorCase
+from cipherbench.harness.verification.framing import STREAM_FRAMING, Framing
 from cipherbench.harness.verification.operations import Operation
 from cipherbench.harness.verification.protocol import Exchange, Expected, Protocol, to_words
 
-
-class Code(IntEnum):
-    ENC = 0x2
-    DEC = 0x3
-    LDKEY = 0x4
-    ACTKEY = 0x7
-    HASH = 0x8
-    SUCCESS = 0xE
-    FAILURE = 0xF
-
-
-class Type(IntEnum):
-    AD = 0x1
-    PLAINTEXT = 0x4
-    CIPHERTEXT = 0x5
-    HASH_MESSAGE = 0x7
-    TAG = 0x8
-    DIGEST = 0x9
-    KEY = 0xC
-    NONCE = 0xD
-
-
-EOI, EOT, LAST = 0x4, 0x2, 0x1
 _LONGEST_SEGMENT = 0xFFFF
 _LONGEST_CUT = 0xFF00
+_INSTRUCTIONS = {"encrypt": Code.ENC, "decrypt": Code.DEC, "hash": Code.HASH}
+_MESSAGES = (Type.PLAINTEXT, Type.CIPHERTEXT, Type.CIPHERTEXT_THEN_TAG, Type.HASH_MESSAGE)
+_NEVER_END_INPUT = (Type.TAG, Type.LENGTH, Type.AD_LENGTH)
+_ROLES = {Type.TAG: "tag", Type.DIGEST: "digest"}
+
+Pieces = Iterable[tuple[bytes, bool]]
+"""Each segment's bytes, and whether it is the final one."""
 
 
 class LwcProtocol(Protocol):
     def __init__(
-        self, width: int, key_width: int, has_ad_and_tag: bool = True, own_cuts: int | None = None
+        self,
+        width: int,
+        key_width: int,
+        has_ad_and_tag: bool = True,
+        own_cuts: int | None = None,
+        framing: Framing | None = None,
+        has_last: bool = True,
     ) -> None:
         """With `own_cuts`, the core may cut its output message at any multiple of those bytes."""
         self._own_cuts = own_cuts
         self._width = width
         self._key_width = key_width
         self._is_aead = has_ad_and_tag
+        self._framing = (framing or Framing()) if has_ad_and_tag else STREAM_FRAMING
+        self._has_last = has_last
+        self._header_words = len(_header(Type.TAG, 0, 0, width))
         self.inputs = (
             Stream("pdi", True, (("data", width),)),
             Stream("sdi", True, (("data", key_width),)),
         )
-        self.output = Stream("do", False, (("data", width), ("last", 1)))
+        self.output = Stream("do", False, (("data", width), *[("last", 1)] * has_last))
+
+    @property
+    def end_bit(self) -> int:
+        return self._width
 
     def exchange(self, operation: Operation) -> Exchange:
-        inputs = {}
-        pdi = []
+        inputs, recorded = {}, operation.recorded
+        pdi: list[int] = []
         if operation.new_key and operation.mode != "hash":
-            pdi.append(_code(Code.ACTKEY, self._width))
-            inputs["sdi"] = [
-                _code(Code.LDKEY, self._key_width),
-                *_header(Type.KEY, EOI | EOT | LAST, len(operation.key), self._key_width),
-                *to_words(operation.key, self._key_width),
-            ]
-        pdi += self._request(operation)
-        last_block = "pdi", len(pdi) - 1
-        if operation.mode == "decrypt" and self._is_aead:
-            pdi += self._item(Type.TAG, operation.tag, None, LAST, operation.filler)
-        outputs = self._response(operation, self._longest_output(operation))
-        return Exchange(inputs | {"pdi": pdi}, list(outputs), last_block)
+            pdi, inputs["sdi"] = self._key_words(operation)
+        if recorded:
+            pdi.append(int.from_bytes(recorded.request.word.value))
+            items = self._recorded_items(operation, recorded.request)
+        else:
+            pdi.append(_code(_INSTRUCTIONS[operation.mode], self._width))
+            items = self._items(operation)
+        last_block = 0
+        for kind, words in items:
+            pdi += words
+            last_block = last_block if kind == Type.TAG else len(pdi) - 1
+        if recorded and operation.outcome == "success" and self._own_cuts is None:
+            outputs = self._recorded_response(recorded)
+        else:
+            outputs = list(self._response(operation, self._planned_output(operation)))
+        return Exchange(inputs | {"pdi": pdi}, outputs, ("pdi", last_block))
 
     def as_framed(self, operation: Operation, exchange: Exchange, words: Sequence[int]) -> Exchange:
         if self._own_cuts is None or operation.outcome == "forged":
             return exchange
-        pieces = self._announced(operation.result, words, self._own_cuts)
+        pieces = self._announced(self._message_out(operation), words, self._own_cuts)
         return replace(exchange, outputs=list(self._response(operation, pieces)))
 
-    def _longest_output(self, op: Operation) -> Iterator[tuple[bytes, bool]]:
-        """The output message's segments, or the most that a core may make of it."""
-        if self._own_cuts is None:
-            yield from _pieces(op.result, op.data_segment)
-            return
-        # A forgery's plaintext may be as long as its ciphertext, with a short block made whole.
-        message = op.data + bytes(self._own_cuts) if op.outcome == "forged" else op.result
-        yield from ((piece, False) for piece, _ in _pieces(message, self._own_cuts))
-        yield b"", True
+    def answer(self, words: Sequence[int]) -> bytes:
+        return b"".join(data for _, data in self._parse(words) if data is not None)
 
-    def _announced(
-        self, message: bytes, words: Sequence[int], block: int
-    ) -> Iterator[tuple[bytes, bool]]:
-        """The message, cut as the headers among `words` say for as long as they keep the rules."""
-        size, at = self._width // 8, 0
-        header_words = len(_header(Type.TAG, 0, 0, self._width))
-        while len(header := words[at : at + header_words]) == header_words:
-            fields = b"".join((word % (1 << self._width)).to_bytes(size) for word in header)
-            length = int.from_bytes(fields[2:4])
-            if fields[0] & EOT or length % block or not 0 < length <= len(message):
-                break
-            yield message[:length], False
-            message = message[length:]
-            at += header_words + -(-length // size)
-        yield from _pieces(message, None)
+    def with_ends(self, trace: Trace) -> Trace:
+        if self._has_last:
+            return trace
+        words = list(trace.transfers["do"])
+        for at, data in self._parse([word.value for word in words]):
+            if data is None:
+                words[at] = words[at]._replace(value=words[at].value | 1 << self._width)
+        return replace(trace, transfers={**trace.transfers, "do": words})
 
     def show(self, word: int) -> str:
         last, data = divmod(word, 1 << self._width)
         statuses = {_code(code, self._width): code.name for code in (Code.SUCCESS, Code.FAILURE)}
         text = f"{data:0{self._width // 4}X}"
-        return f"{text} ({statuses.get(data, 'with do_last')})" if last else text
+        other = "with do_last" if self._has_last else "a status"
+        return f"{text} ({statuses.get(data, other)})" if last else text
 
-    def _request(self, op: Operation) -> Iterator[int]:
-        if op.mode == "hash":
-            yield _code(Code.HASH, self._width)
-            yield from self._item(
-                Type.HASH_MESSAGE, op.data, op.data_segment, EOI | LAST, op.filler
+    def _bytes(self, words: Sequence[int]) -> bytes:
+        return b"".join((word % (1 << self._width)).to_bytes(self._width // 8) for word in words)
+
+    def _parse(self, words: Sequence[int]) -> Iterator[tuple[int, bytes | None]]:
+        """Where each segment of the output starts, and its data; None for a status."""
+        at = 0
+        while header := self._bytes(words[at : at + self._header_words]):
+            if header[0] >> 4 in (Code.SUCCESS, Code.FAILURE):
+                yield at, None
+                at += 1
+                continue
+            length, start = int.from_bytes(header[2:4]), at + self._header_words
+            end = start + -(-8 * length // self._width)
+            yield at, self._bytes(words[start:end])[:length]
+            at = end
+
+    def _key_words(self, op: Operation) -> tuple[list[int], list[int]]:
+        """For PDI and for SDI."""
+        if op.recorded and op.recorded.activation:
+            return [int.from_bytes(op.recorded.activation.word.value)], op.recorded.sdi
+        return [_code(Code.ACTKEY, self._width)], [
+            _code(Code.LDKEY, self._key_width),
+            *_header(Type.KEY, EOI | EOT | LAST, len(op.key), self._key_width),
+            *to_words(op.key, self._key_width),
+        ]
+
+    def _items(self, op: Operation) -> Iterator[tuple[Type, list[int]]]:
+        """Each segment of the request."""
+        orders = {"encrypt": self._framing.encrypt, "decrypt": self._framing.decrypt}
+        order = orders.get(op.mode, (Type.HASH_MESSAGE,))
+        segments = [
+            (kind, piece, final)
+            for kind in order
+            for piece, final in self._cut(op, kind, _content(op, kind))
+        ]
+        # EOI goes on the last segment that is not empty, or on an empty hash message.
+        filled = [at for at, s in enumerate(segments) if s[1] and s[0] not in _NEVER_END_INPUT]
+        for at, (kind, piece, final) in enumerate(segments):
+            flags = EOT * final | EOI * (at == (filled or [0])[-1])
+            flags |= LAST * (at == len(segments) - 1)
+            flags |= PARTIAL * (final and kind in _MESSAGES and self._is_partial(op))
+            header = _header(kind, flags, len(piece), self._width)
+            yield kind, header + to_words(piece, self._width, op.filler)
+
+    def _is_partial(self, op: Operation) -> bool:
+        block, plaintext = self._framing.final_block, op.result if op.mode == "decrypt" else op.data
+        return bool(self._framing.flags_partial and block and len(plaintext) % block)
+
+    def _cut(self, op: Operation, kind: Type, data: bytes) -> Pieces:
+        if kind not in _MESSAGES:
+            return _pieces(data, op.ad_segment if kind == Type.AD else None)
+        return self._final_block_apart(op, data) or _pieces(data, op.data_segment)
+
+    def _final_block_apart(self, op: Operation, data: bytes) -> Pieces | None:
+        """A message in or out, cut where the final block of the input starts."""
+        block = self._framing.final_block
+        if not block or op.mode == "hash":
+            return None
+        may_be_empty = op.mode == "encrypt" and self._framing.pads_whole_blocks
+        cut = max(len(op.data) - (not may_be_empty), 0) // block * block
+        return [*[(data[:cut], False)] * bool(cut), (data[cut:], True)]
+
+    def _recorded_items(self, op: Operation, request: Packet) -> Iterator[tuple[Type, list[int]]]:
+        """The file's own headers and unused bytes, around the operation's data."""
+        left = {kind: _content(op, kind) for kind in request.types}
+        for segment in request.segments:
+            kind, length = segment.type, segment.length
+            data, left[kind] = left[kind][:length], left[kind][length:]
+            body = segment.body.value
+            body = body if kind in (Type.LENGTH, Type.AD_LENGTH) else data + body[length:]
+            yield kind, to_words(segment.header.value + body, self._width)
+
+    def _recorded_response(self, case: VectorCase) -> list[Expected]:
+        roles = []
+        for segment in case.response.segments:
+            roles += ["header"] * self._header_words
+            roles += [_ROLES.get(segment.type, "data")] * -(-8 * segment.length // self._width)
+        *words, status = case.do
+        return [
+            Expected(word, role, ignored=ignored)
+            for word, role, ignored in zip(
+                [*words, 1 << self._width | status],
+                [*roles, "status"],
+                case.do_ignored,
+                strict=True,
             )
-            return
-        encrypts = op.mode == "encrypt"
-        yield _code(Code.ENC if encrypts else Code.DEC, self._width)
-        # EOI goes on the last item that is not empty.
-        yield from self._item(Type.NONCE, op.nonce, None, EOI * (not op.ad + op.data), op.filler)
-        if self._is_aead:
-            eoi = EOI * bool(op.ad and not op.data)
-            yield from self._item(Type.AD, op.ad, op.ad_segment, eoi, op.filler)
-        flags = EOI * bool(op.data) | LAST * (encrypts or not self._is_aead)
-        kind = Type.PLAINTEXT if encrypts else Type.CIPHERTEXT
-        yield from self._item(kind, op.data, op.data_segment, flags, op.filler)
+        ]
 
-    def _item(
-        self, kind: Type, data: bytes, cut: int | None, flags: int, fill: int
-    ) -> Iterator[int]:
-        for piece, final in _pieces(data, cut):
-            yield from _header(kind, (EOT | flags) * final, len(piece), self._width)
-            yield from to_words(piece, self._width, fill)
+    def _message_out(self, op: Operation) -> bytes:
+        merged = self._framing.merges_tag and op.mode == "encrypt"
+        return op.result + op.tag if merged else op.result
 
-    def _response(self, op: Operation, pieces: Iterator[tuple[bytes, bool]]) -> Iterator[Expected]:
-        succeeds = op.outcome == "success"
-        sends_tag = op.mode == "encrypt" and self._is_aead
+    def _planned_output(self, op: Operation) -> Pieces:
+        """The output message's segments, or the most that a core may make of it."""
+        # With no do_last, the simulator counts words to know when an operation is over.
+        if self._own_cuts is None or not self._has_last:
+            message = self._message_out(op)
+            return self._final_block_apart(op, message) or _pieces(message, op.data_segment)
+        # A forgery's plaintext may be as long as its ciphertext, with a short block made whole.
+        forged = op.outcome == "forged"
+        message = op.data + bytes(self._own_cuts) if forged else self._message_out(op)
+        return [*((piece, False) for piece, _ in _pieces(message, self._own_cuts)), (b"", True)]
+
+    def _announced(self, message: bytes, words: Sequence[int], block: int) -> Pieces:
+        """The message, cut as the headers among `words` say for as long as they keep the rules."""
+        at = 0
+        while len(header := words[at : at + self._header_words]) == self._header_words:
+            fields = self._bytes(header)
+            length = int.from_bytes(fields[2:4])
+            if fields[0] & EOT or length % block or not 0 < length <= len(message):
+                break
+            yield message[:length], False
+            message = message[length:]
+            at += self._header_words + -(-8 * length // self._width)
+        yield from _pieces(message, None)
+
+    def _response(self, op: Operation, pieces: Pieces) -> Iterator[Expected]:
+        succeeds, merged = op.outcome == "success", self._framing.merges_tag
+        sends_tag = op.mode == "encrypt" and self._is_aead and not merged
         if op.mode != "hash":
-            kind = Type.CIPHERTEXT if op.mode == "encrypt" else Type.PLAINTEXT
+            ciphertext = Type.CIPHERTEXT_THEN_TAG if merged else Type.CIPHERTEXT
+            kind = ciphertext if op.mode == "encrypt" else Type.PLAINTEXT
             for piece, final in pieces:
                 flags = (EOT | LAST * (not sends_tag)) * final
                 yield from self._segment(kind, flags, piece, "data", succeeds)
@@ -149,10 +231,25 @@ class LwcProtocol(Protocol):
     def _segment(
         self, kind: Type, flags: int, data: bytes, role: str, checked: bool = True
     ) -> Iterator[Expected]:
-        for word in _header(kind, flags, len(data), self._width):
-            yield Expected(word, "header")
+        first, *rest = _header(kind, flags, len(data), self._width)
+        partial = PARTIAL << self._width - 8 if self._framing.flags_partial else 0
+        yield Expected(first, "header", ignored=partial)
+        yield from (Expected(word, "header") for word in rest)
         for word in to_words(data, self._width):
             yield Expected(word, role, checked)
+
+
+def _content(op: Operation, kind: Type) -> bytes:
+    return {
+        Type.NONCE: op.nonce,
+        Type.AD: op.ad,
+        Type.NONCE_THEN_AD: op.nonce + op.ad,
+        Type.AD_THEN_NONCE: op.ad + op.nonce,
+        Type.CIPHERTEXT_THEN_TAG: op.data + op.tag,
+        Type.TAG: op.tag,
+        Type.LENGTH: len(op.ad).to_bytes(4) + len(op.data).to_bytes(4),
+        Type.AD_LENGTH: len(op.ad).to_bytes(4),
+    }.get(kind, op.data)
 
 
 def _code(code: Code, width: int) -> int:
@@ -164,7 +261,6 @@ def _header(kind: Type, flags: int, length: int, width: int) -> list[int]:
 
 
 def _pieces(data: bytes, cut: int | None) -> Iterator[tuple[bytes, bool]]:
-    """Each segment's bytes, and whether it is the final one."""
     size = cut or (_LONGEST_SEGMENT if len(data) <= _LONGEST_SEGMENT else _LONGEST_CUT)
     for at in range(0, max(len(data), 1), size):
         yield data[at : at + size], at + size >= len(data)

@@ -2,16 +2,25 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from random import Random
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from cipherbench.db.records import Operation as Mode
 from cipherbench.flows.simulator import Stall
 from cipherbench.harness.design import Design
-from cipherbench.harness.errors import InputError
-from cipherbench.harness.verification.kat import KnownAnswer
+from cipherbench.harness.vectors.nist import KnownAnswer
+from cipherbench.harness.vectors.records import VectorCase
 
-Group = Literal["known answer", "random", "forgery", "refusal", "stall", "timing"]
+Group = Literal["known answer", "random", "round trip", "forgery", "refusal", "stall", "timing"]
+
+
+class Place(NamedTuple):
+    file: Path
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
 
 
 @dataclass(frozen=True)
@@ -35,10 +44,20 @@ class Operation:
     data_segment: int | None = None
     filler: int = 0
     """The value of unused input bytes, which a core must ignore."""
+    place: Place | None = None
+    """The record from which it was made."""
+    recorded: VectorCase | None = None
+    """That record's own words, whose instructions and headers are then sent as they are."""
+    self_answered: bool = False
+    """The result and the tag come from the core itself, in the first round."""
+
+    @property
+    def line(self) -> int:
+        return self.place.line if self.place else 0
 
     def reversed(self) -> "Operation":
         """The decryption that undoes this encryption."""
-        return replace(self, mode="decrypt", data=self.result, result=self.data)
+        return replace(self, mode="decrypt", data=self.result, result=self.data, recorded=None)
 
     def reusing_key(self) -> "Operation":
         return replace(self, new_key=False)
@@ -46,7 +65,11 @@ class Operation:
     def __str__(self) -> str:
         ad = f"{len(self.ad)} bytes of AD and " if self.ad else ""
         key = "" if self.mode == "hash" else ", new key" if self.new_key else ", same key"
-        return f"{self.mode} {ad}{len(self.data)} bytes{key}"
+        origin = f", at {self.place}" if self.recorded else ""
+        if self.self_answered:
+            origin = ", against the core's own first answer"
+            origin = ", of the core's own output" if self.mode == "decrypt" else origin
+        return f"{self.mode} {ad}{len(self.data)} bytes{key}{origin}"
 
 
 @dataclass(frozen=True)
@@ -57,16 +80,34 @@ class Case:
     group: Group
     operations: tuple[Operation, ...]
     stalls: Mapping[str, Stall] = field(default_factory=dict)
+    records: tuple[int, ...] = ()
+    """Which operations are records of pdi.txt, each to be counted by itself."""
+
+
+def api_only(design: Design) -> bool:
+    """A core from elsewhere is held to what the API demands, and not to our conventions too."""
+    table = design.table
+    return table.interface != "full-block" and (bool(table.vectors) or not table.core)
 
 
 class Operations:
-    """Makes a design's operations, with their answers from a record or from the model."""
+    """Makes a design's operations, with their answers from a record, the model or the core."""
 
-    def __init__(self, design: Design, random: Random) -> None:
+    def __init__(
+        self, design: Design, random: Random, answers: Mapping[Operation, bytes] | None = None
+    ) -> None:
+        """`answers`: the core's, to what an earlier instance with this seed left `unanswered`."""
         self.design = design
         self.random = random
         self.algorithm = design.algorithm.table
         self.decrypts = design.table.decrypts and self.algorithm.kind != "hash"
+        self.has_model = design.algorithm.model is not None
+        self.unanswered: list[Operation] = []
+        self._answers = answers or {}
+
+    def tag_bytes(self, mode: Mode) -> int:
+        digest_bytes = self.design.table.hash_bits // 8 if mode == "hash" else 0
+        return digest_bytes or self.algorithm.tag_bytes
 
     def from_record(self, record: KnownAnswer) -> Operation:
         split = len(record.answer) - self.algorithm.tag_bytes
@@ -91,20 +132,29 @@ class Operations:
             message=draw(message_bytes),
             answer=b"",
         )
-        operation = self.from_record(replace(record, answer=self.model_answer(record)))
+        if self.has_model:
+            operation = self.from_record(
+                replace(record, answer=self.design.algorithm.answer(record))
+            )
+        else:
+            operation = self._self_answered(self.from_record(record))
         return replace(operation, new_key=key is None)
 
-    def model_answer(self, record: KnownAnswer) -> bytes:
-        model, size = self.design.algorithm.model, self.algorithm.block_bytes
-        try:
-            if self.algorithm.kind == "hash":
-                return model.digest(record.message)
-            if self.algorithm.kind == "block":
-                starts = range(0, len(record.message), size)
-                return b"".join(
-                    model.encrypt(record.key, record.message[at : at + size]) for at in starts
-                )
-            return model.encrypt(record.key, record.nonce, record.ad, record.message)
-        except Exception as error:
-            name = self.design.algorithm.name
-            raise InputError(f"the model of {name} failed: {error!r}") from None
+    def fresh_hash(self, message_bytes: int) -> Operation:
+        """For a cipher's core that also hashes, of which the model knows nothing."""
+        message = self.random.randbytes(message_bytes)
+        return self._self_answered(Operation("hash", b"", b"", b"", message, b"", b""))
+
+    def _self_answered(self, op: Operation) -> Operation:
+        """Until the core has answered, zeros stand in: as many as it may send."""
+        expands, tag_bytes = self.algorithm.expands and op.mode != "hash", self.tag_bytes(op.mode)
+        length = 0 if op.mode == "hash" else len(op.data)
+        most = length + expands * self.algorithm.block_bytes
+        question = replace(op, result=bytes(most), tag=bytes(tag_bytes), self_answered=True)
+        if question not in self._answers:
+            self.unanswered.append(question)
+            return question
+        # An answer of the wrong length is cut or filled, so that its header fails the second round.
+        answer = self._answers[question][: most + tag_bytes].ljust(length + tag_bytes, b"\0")
+        split = len(answer) - tag_bytes
+        return replace(question, result=answer[:split], tag=answer[split:])

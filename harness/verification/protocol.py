@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cipherbench.flows.simulator import Job, Stream, Word
+from cipherbench.flows.simulator import Job, Stream, Trace, Word
 from cipherbench.harness.verification.operations import Case, Operation
 
 _IDLE_CYCLES = 4
@@ -16,6 +16,8 @@ class Expected(NamedTuple):
     role: str
     """header, data, tag, digest, status or verdict"""
     checked: bool = True
+    ignored: int = 0
+    """The bits that may have any value."""
 
 
 @dataclass(frozen=True)
@@ -43,8 +45,21 @@ class Protocol(ABC):
     def streams(self) -> tuple[Stream, ...]:
         return (*self.inputs, self.output)
 
+    @property
+    def end_bit(self) -> int | None:
+        """The bit of an output word that ends an operation, after `with_ends`."""
+        return self.output.end_bit
+
     @abstractmethod
     def exchange(self, operation: Operation) -> Exchange: ...
+
+    @abstractmethod
+    def answer(self, words: Sequence[int]) -> bytes:
+        """The output message and then the tag, from the output of one encryption or hash."""
+
+    def with_ends(self, trace: Trace) -> Trace:
+        """Where no port says that an operation has ended: the trace, as if one did."""
+        return trace
 
     @abstractmethod
     def show(self, word: int) -> str:

@@ -1,51 +1,45 @@
-"""All of a design's cases as one simulation, and the report on it."""
+"""All of a design's cases as one simulation, and the report on it.
+
+Where no model gives the answer to a message, a first round asks the core for it. The cases then
+hold the core, and any later netlist of it, to that answer.
+"""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
 
-from cipherbench.db.records import LongRate, Timing
-from cipherbench.flows.simulator import read_traces, write_script
+from cipherbench.flows import simulator
+from cipherbench.flows.simulator import Job, Trace, Wiring, read_traces, write_script
+from cipherbench.flows.step import Step
 from cipherbench.harness.design import Design
 from cipherbench.harness.errors import InputError, unknown
-from cipherbench.harness.verification import cases, timing
+from cipherbench.harness.verification import known_answers, plan, timing
+from cipherbench.harness.verification.framing import Framing, framing_of
 from cipherbench.harness.verification.full_block import BlockProtocol, LineProtocol
-from cipherbench.harness.verification.kat import KnownAnswer, read_known_answers
 from cipherbench.harness.verification.lwc import LwcProtocol
-from cipherbench.harness.verification.operations import Case, Operations
+from cipherbench.harness.verification.operations import Case, Operation, Operations, api_only
+from cipherbench.harness.verification.ports import check_ports
 from cipherbench.harness.verification.protocol import Placed, Protocol
-from cipherbench.harness.verification.verdict import find_fault, split_output
+from cipherbench.harness.verification.report import (
+    Failure,
+    RecordCycles,
+    Report,
+    fail_only_under_stalls,
+)
+from cipherbench.harness.verification.vector_cases import sample
+from cipherbench.harness.verification.verdict import find_faults, split_output
+
+RunStep = Callable[[Step], Awaitable[Mapping[str, bytes]]]
+
+FIFO_BYTES = 8192
+"""Of a two-pass core's FIFO, as in GMU's package."""
+# The core must agree with both, so a sample is enough to tell a wrong algorithm from a wrong core.
+_OWN_RECORDS_FOR_THE_MODEL = 32
 
 
-class Failure(NamedTuple):
-    case: Case
-    fault: str
-
-    def __str__(self) -> str:
-        return f"case {self.case.name}, {self.fault}"
-
-
-@dataclass(frozen=True)
-class Report:
-    passed: Counter[str]
-    """Cases, by group."""
-    skipped: int
-    failures: Sequence[Failure]
-    timings: Sequence[Timing]
-    """Empty if any case failed."""
-    rates: Sequence[LongRate]
-
-    @property
-    def summary(self) -> str:
-        groups = Counter(failure.case.group for failure in self.failures)
-        counts = ", ".join(f"{count} {group}" for group, count in groups.items())
-        return f"{self.failures[0]} (failed cases: {counts})"
-
-
-def protocol_of(design: Design) -> Protocol:
+def protocol_of(design: Design, framing: Framing | None = None) -> Protocol:
     table, algorithm = design.table, design.algorithm.table
     if algorithm.expands and (table.interface == "full-block" or design.limits.restricts_length):
         raise InputError(
@@ -62,88 +56,148 @@ def protocol_of(design: Design) -> Protocol:
     if algorithm.kind == "block":
         return BlockProtocol(table.width, algorithm.key_bits, table.decrypts)
     own_cuts = algorithm.block_bytes if algorithm.expands else None
-    return LwcProtocol(table.width, design.key_width, algorithm.kind == "aead", own_cuts)
+    has_last = not (table.interface == "caesar" and api_only(design))
+    is_aead = algorithm.kind == "aead"
+    return LwcProtocol(table.width, design.key_width, is_aead, own_cuts, framing, has_last)
 
 
 class Suite:
     def __init__(self, design: Design, only: Path | None = None, seed: int = 0) -> None:
         """With `only`, the suite is that file's known answers and nothing else."""
-        self._design = design
-        self._protocol = protocol_of(design)
+        self._design, self._only, self._seed = design, only, seed
         make = Operations(design, Random(seed))
-        path = only or design.algorithm.vectors
-        records = read_known_answers(path, design.algorithm.table.kind)
-        accepted = [record for record in records if cases.accepts(make, record)]
-        self._skipped = len(records) - len(accepted)
-        _check_records(make, path, accepted, len(records))
-        planned = [cases.known_answer_case(make, record) for record in accepted]
-        self._probes: list[timing.Probe] = []
-        if only is None:
-            _check_model(make, path, accepted)
-            planned += cases.generated_cases(make, [s.name for s in self._protocol.streams])
-            self._probes = list(timing.probes(make))
-            planned += [case for probe in self._probes for case in (probe.alone, probe.series)]
-        if not design.table.reuses_key:
-            planned = [
-                replace(case, operations=tuple(replace(op, new_key=True) for op in case.operations))
-                for case in planned
-            ]
-        self._cases = planned
-        self._encoded = [self._protocol.encode(case) for case in planned]
-        # The longest jobs start first, so that the lanes finish together.
-        self._order = sorted(range(len(planned)), key=lambda i: -self._words(i))
-        self.script = write_script(
-            self._protocol.streams, [self._encoded[i][0] for i in self._order]
-        )
+        self._files = _read_files(make, only)
+        words = [file.words for file in self._files if file.words]
+        if only and not words:
+            # Records do not say in which order the core takes its segments; its own vectors do.
+            own = [known_answers.read_answer_file(make, p) for p in design.vector_files]
+            words = [file.words for file in own if file.words]
+        self._protocol = protocol_of(design, framing_of(words, make.algorithm.block_bytes))
+        self.streams = self._protocol.streams
+        table = design.table
+        fifo = (table.width, 8 * FIFO_BYTES // table.width) if table.two_pass else (0, 0)
+        self.wiring = Wiring(int(table.reset == "high"), *fifo)
+        self._plan = self._planned(make)
+        self._questions = list(make.unanswered)
 
-    def _words(self, index: int) -> int:
-        return sum(map(len, self._encoded[index][0].inputs.values()))
+    @property
+    def has_questions(self) -> bool:
+        """The core has yet to be asked for its answers."""
+        return bool(self._questions)
+
+    async def run(self, gates: bytes, run_step: RunStep) -> Report:
+        await self.ask(gates, run_step)
+        return self.judge(await _simulate(gates, self.script, run_step))
+
+    async def ask(self, gates: bytes, run_step: RunStep) -> None:
+        """The first round. It is not judged, since a fault in it shows again in the second."""
+        check_ports(self._design, gates, self.streams, self.wiring)
+        if not self._questions:
+            return
+        protocol, asked = self._protocol, self._questions
+        jobs = [protocol.encode(Case("question", "round trip", (op,)))[0] for op in asked]
+        log = await _simulate(gates, write_script(self.streams, jobs, self.wiring), run_step)
+        answers = {
+            op: protocol.answer([word.value for word in trace.transfers[protocol.output.name]])
+            for op, trace in zip(asked, read_traces(log, self.streams), strict=True)
+        }
+        self._plan = self._planned(Operations(self._design, Random(self._seed), answers))
+        self._questions = []
+
+    def _planned(self, make: Operations) -> plan.Plan:
+        if self._only:
+            return plan.known_answers_only(make, self._files[0])
+        return plan.whole_plan(make, self._files, [stream.name for stream in self.streams])
+
+    @cached_property
+    def _encoded(self) -> dict[str, tuple[Job, list[Placed]]]:
+        """By case, in the jobs' order: the longest start first, so the lanes finish together."""
+        assert not self._questions
+        encoded = {case.name: self._protocol.encode(case) for case in self._plan.cases}
+        assert len(encoded) == len(self._plan.cases)
+        return dict(sorted(encoded.items(), key=lambda e: -sum(map(len, e[1][0].inputs.values()))))
+
+    @cached_property
+    def script(self) -> bytes:
+        return write_script(self.streams, [job for job, _ in self._encoded.values()], self.wiring)
 
     def job_of(self, case_name: str) -> int:
-        jobs = {self._cases[index].name: job for job, index in enumerate(self._order)}
-        if case_name not in jobs:
-            raise unknown("case", case_name, jobs)
-        return jobs[case_name]
+        if case_name not in self._encoded:
+            raise unknown("case", case_name, self._encoded)
+        return list(self._encoded).index(case_name)
+
+    def job(self, case_name: str) -> Job:
+        return self._encoded[case_name][0]
+
+    def fault_in(self, case_name: str, trace: Trace) -> str | None:
+        """Judges one case by itself, as another simulator ran it."""
+        case = next(case for case in self._plan.cases if case.name == case_name)
+        return next(iter(self._observe(case, trace)[1].values()), None)
+
+    def _observe(self, case: Case, trace: Trace) -> tuple[timing.Observed, dict[int, str]]:
+        protocol, planned = self._protocol, self._encoded[case.name][1]
+        trace = protocol.with_ends(trace)
+        outputs = split_output(protocol, planned, trace)[:-1]
+        placed = [
+            Placed(protocol.as_framed(op, exchange, [word.value for word in words]), starts)
+            for op, (exchange, starts), words in zip(case.operations, planned, outputs, strict=True)
+        ]
+        return timing.Observed(placed, outputs, trace), find_faults(protocol, case, placed, trace)
 
     def judge(self, log: bytes) -> Report:
-        traces = dict(zip(self._order, read_traces(log, self._protocol.streams), strict=True))
+        design = self._design
+        traces = dict(zip(self._encoded, read_traces(log, self.streams), strict=True))
         passed: Counter[str] = Counter()
-        failures, observed = [], {}
-        for index, case in enumerate(self._cases):
-            planned, trace = self._encoded[index][1], traces[index]
-            outputs = split_output(self._protocol, planned, trace)[:-1]
-            placed = [
-                Placed(self._protocol.as_framed(op, exchange, [w.value for w in words]), starts)
-                for op, (exchange, starts), words in zip(
-                    case.operations, planned, outputs, strict=True
-                )
+        failures: list[Failure] = []
+        observed, record_cycles = {}, []
+        for case in self._plan.cases:
+            observed[case.name], faults = self._observe(case, traces[case.name])
+            by_record = case.group == "known answer" and bool(case.records)
+            failures += [
+                Failure(case, f) for f in list(faults.values())[: None if by_record else 1]
             ]
-            if fault := find_fault(self._protocol, case, placed, trace):
-                failures.append(Failure(case, fault))
-                continue
-            passed[case.group] += 1
-            observed[case.name] = timing.Observed(placed, outputs, trace)
-        timings = [] if failures else timing.read_timings(self._design, self._probes, observed)
-        rates = timing.long_rates(self._design, timings)
-        return Report(passed, self._skipped, failures, timings, rates)
-
-
-def _check_records(
-    make: Operations, path: Path, records: Sequence[KnownAnswer], total: int
-) -> None:
-    if not records:
-        raise InputError(
-            f"none of the {total} records in {path} is within the limits of {make.design.name}"
+            right = [index for index in case.records if index not in faults]
+            passed += Counter({case.group: len(right) if by_record else int(not faults)})
+            record_cycles += [
+                RecordCycles(case.operations[index], observed[case.name].cycles(index))
+                for index in right
+                if case.operations[index].alone
+            ]
+        allowed: list[Failure] = []
+        if design.table.allow_stall_failures and fail_only_under_stalls(failures):
+            allowed, failures = failures, []
+        timings = [] if failures else timing.read_timings(design, self._plan.probes, observed)
+        return Report(
+            passed,
+            sum(file.skipped for file in self._files),
+            failures,
+            timings,
+            timing.long_rates(design, timings),
+            "model" if design.algorithm.has_model and not self._only else "vectors",
+            allowed,
+            record_cycles,
+            FIFO_BYTES if design.table.two_pass else None,
         )
-    for record in records:
-        bits, tag_bits = len(record.answer) * 8, make.algorithm.tag_bits
-        if make.algorithm.kind == "hash" and bits != tag_bits:
-            raise InputError(f"{path}:{record.line}: MD has {bits} bits, and needs {tag_bits}")
-        if len(record.answer) < make.algorithm.tag_bytes:
-            raise InputError(f"{path}:{record.line}: CT is shorter than a tag")
 
 
-def _check_model(make: Operations, path: Path, records: Sequence[KnownAnswer]) -> None:
-    for record in records:
-        if make.model_answer(record) != record.answer:
-            raise InputError(f"{path}:{record.line}: the model gives another answer")
+async def _simulate(gates: bytes, script: bytes, run_step: RunStep) -> bytes:
+    return (await run_step(simulator.simulation_step(gates, script)))[simulator.TRANSFERS]
+
+
+def _read_files(make: Operations, only: Path | None) -> Sequence[known_answers.AnswerFile]:
+    """The design's own come first, so that a failure is shown in the vectors its author knows."""
+    design = make.design
+    shared = [design.algorithm.vectors] if design.algorithm.vectors else []
+    paths = [only] if only else list(dict.fromkeys([*design.vector_files, *shared]))
+    if not paths:
+        raise InputError(
+            f"{design.file}: {design.name} has no known answers. Name some in its vectors key"
+        )
+    files = [known_answers.read_answer_file(make, path) for path in paths]
+    known_answers.check_some_accepted(make, files)
+    if not only and make.has_model:
+        for path, file in zip(paths, files, strict=True):
+            checked: Sequence[Operation] = file.operations
+            checked = checked if path in shared else sample(checked, _OWN_RECORDS_FOR_THE_MODEL)
+            known_answers.check_model(make, checked)
+    return files

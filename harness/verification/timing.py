@@ -26,6 +26,14 @@ class Observed(NamedTuple):
     outputs: Sequence[Sequence[Transfer]]
     trace: Trace
 
+    def start(self, index: int) -> int:
+        """The cycle in which that operation's first word was offered."""
+        exchange, starts = self.placed[index]
+        return min(self.trace.transfers[name][starts[name]].shown for name in exchange.inputs)
+
+    def cycles(self, index: int) -> int:
+        return self.outputs[index][-1].moved - self.start(index) + 1
+
 
 @dataclass(frozen=True)
 class Probe:
@@ -64,6 +72,12 @@ def probes(make: Operations) -> Iterator[Probe]:
                 forward = make.fresh(*sizes)
                 for operation in [forward, forward.reversed()] if make.decrypts else [forward]:
                     yield _probe(design, operation, content, size)
+
+
+def hash_probes(make: Operations) -> Iterator[Probe]:
+    """For a cipher's core that also hashes."""
+    for size in sorted({*SIZES, *_long_rate_sizes(make.design)}):
+        yield _probe(make.design, make.fresh_hash(size), "message", size)
 
 
 def _probe(design: Design, first: Operation, content: Content, size: int) -> Probe:
@@ -106,8 +120,7 @@ def mean_interval(ends: Sequence[int]) -> float:
 
 def _timing(probe: Probe, observed: Observed, index: int, interval: float | None) -> Timing:
     (exchange, starts), words = observed.placed[index], observed.outputs[index]
-    transfers = observed.trace.transfers
-    start = min(transfers[name][starts[name]].shown for name in exchange.inputs)
+    transfers, start = observed.trace.transfers, observed.start(index)
     shown = [
         (wanted.role, word.shown) for wanted, word in zip(exchange.outputs, words, strict=True)
     ]
@@ -119,7 +132,7 @@ def _timing(probe: Probe, observed: Observed, index: int, interval: float | None
         content=probe.content,
         size=probe.size,
         new_key=index == 0,
-        cycles=words[-1].moved - start + 1,
+        cycles=observed.cycles(index),
         latency=answered - start,
         first_output=data[0] - start if data else None,
         tail=answered - transfers[stream][starts[stream] + offset].moved,

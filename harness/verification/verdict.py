@@ -11,7 +11,7 @@ def split_output(
     protocol: Protocol, placed: Sequence[Placed], trace: Trace
 ) -> list[Sequence[Transfer]]:
     """Each operation's output words, and then any that are left over."""
-    words, end_bit = trace.transfers[protocol.output.name], protocol.output.end_bit
+    words, end_bit = trace.transfers[protocol.output.name], protocol.end_bit
     parts, start = [], 0
     for exchange, _ in placed:
         if end_bit is None:
@@ -28,14 +28,37 @@ def find_fault(
     protocol: Protocol, case: Case, placed: Sequence[Placed], trace: Trace
 ) -> str | None:
     """The first thing that went wrong, or None."""
+    return next(iter(find_faults(protocol, case, placed, trace).values()), None)
+
+
+def find_faults(
+    protocol: Protocol, case: Case, placed: Sequence[Placed], trace: Trace
+) -> dict[int, str]:
+    """By the index of the operation. What goes wrong after the last one counts with that."""
     *outputs, extra = split_output(protocol, placed, trace)
-    for number, (operation, words) in enumerate(zip(case.operations, outputs, strict=True)):
-        fault = _operation_fault(protocol, operation, placed[number].exchange.outputs, words, trace)
+    faults = {}
+    for index, (operation, words) in enumerate(zip(case.operations, outputs, strict=True)):
+        fault = _operation_fault(protocol, operation, placed[index].exchange.outputs, words, trace)
         if fault:
-            return f"operation {number + 1} ({operation}): {fault}"
+            faults[index] = f"operation {index + 1} ({operation}): {fault}"
+    last = len(outputs) - 1
     if extra:
-        return f"extra output in cycle {extra[0].moved}: {protocol.show(extra[0].value)}"
-    return None if trace.ending == "done" else _stoppage(protocol, trace)
+        shown = protocol.show(extra[0].value)
+        faults.setdefault(last, f"extra output in cycle {extra[0].moved}: {shown}")
+    if not _is_done(protocol, placed, trace):
+        faults.setdefault(last, _stoppage(protocol, trace))
+    return faults
+
+
+def _is_done(protocol: Protocol, placed: Sequence[Placed], trace: Trace) -> bool:
+    """With no do_last, the simulator waits in vain for words that a core may leave out."""
+    if trace.ending == "hang" and protocol.end_bit != protocol.output.end_bit:
+        return all(
+            len(trace.transfers[name]) >= starts[name] + len(words)
+            for exchange, starts in placed
+            for name, words in exchange.inputs.items()
+        )
+    return trace.ending == "done"
 
 
 def _operation_fault(
@@ -45,7 +68,7 @@ def _operation_fault(
     words: Sequence[Transfer],
     trace: Trace,
 ) -> str | None:
-    end_bit = protocol.output.end_bit
+    end_bit = protocol.end_bit
     ended = bool(words) and end_bit is not None and bool(words[-1].value >> end_bit & 1)
     pairs = list(enumerate(zip(expected, words, strict=False)))
     if operation.outcome == "forged":
@@ -53,7 +76,7 @@ def _operation_fault(
         pairs = [(len(words) - 1, (expected[-1], words[-1]))] if ended else []
     for index, (wanted, word) in pairs:
         early_end = ended and index == len(words) - 1
-        if word.value != wanted.value and (wanted.checked or early_end):
+        if (word.value ^ wanted.value) & ~wanted.ignored and (wanted.checked or early_end):
             what = "a forgery was not rejected: " if operation.outcome == "forged" else ""
             what = "it was not refused: " if operation.outcome == "refused" else what
             return (

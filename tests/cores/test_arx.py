@@ -11,8 +11,8 @@ from cipherbench.cores.chacha20_poly1305 import model as chacha20_poly1305
 from cipherbench.cores.hc128 import model as hc128
 from cipherbench.cores.skein512 import model as skein512
 from cipherbench.flows.simulator import Stall
+from cipherbench.harness.vectors.nist import read_known_answers
 from cipherbench.harness.verification import cases, timing
-from cipherbench.harness.verification.kat import read_known_answers
 from cipherbench.harness.verification.operations import Case
 from cipherbench.harness.verify import verify_designs
 from support import new_runner

@@ -18,8 +18,9 @@ from cipherbench.cores.salsa20 import model as salsa20
 from cipherbench.cores.skein512 import model as skein512
 from cipherbench.flows import simulator, yosys
 from cipherbench.flows.simulator import Job, Stall, Word
-from cipherbench.harness.verification.kat import read_known_answers
-from cipherbench.harness.verification.lwc import Code, LwcProtocol
+from cipherbench.harness.vectors.codes import Code
+from cipherbench.harness.vectors.nist import read_known_answers
+from cipherbench.harness.verification.lwc import LwcProtocol
 from cipherbench.harness.verification.operations import Operation, Operations
 from support import new_runner
 
