@@ -1,21 +1,27 @@
-"""Lints every design with Verilator, under each set of parameters that it is built with."""
+"""Lints every design with Verilator, under each set of parameters that it is built with.
+
+It also lints the top of each core's `sim` target, with the testbench, and the toy of `new`.
+"""
 
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from os.path import relpath
 from pathlib import Path
 
 from cipherbench.flows.sources import Sources
 from cipherbench.harness.catalogue import Catalogue
+from cipherbench.harness.scaffold import starter_files
 from cipherbench.harness.scheduling.machines import available_cores
 
 ROOT = Path(__file__).parents[1]
+API = ROOT / "cores" / "api"
 
 
-def command(sources: Sources) -> tuple[str, ...]:
+def command(sources: Sources, top: str | None = None) -> tuple[str, ...]:
     return (
-        *("verilator", "--lint-only", "-Wall", "--top-module", sources.top),
+        *("verilator", "--lint-only", "-Wall", "--top-module", top or sources.top),
         # Unsized, as a value would be in an instantiation.
         *(f"-G{name}='d{value}" for name, value in sources.parameters.items()),
         *(f"-D{name}={value}" for name, value in sources.defines.items()),
@@ -25,13 +31,29 @@ def command(sources: Sources) -> tuple[str, ...]:
     )
 
 
-def main() -> int:
-    catalogue = Catalogue([ROOT / "tests" / "toy_cores"])
+def sim_top(sources: Sources) -> Path:
+    return sources.files[-1].origin.with_name(f"{sources.top}_tb.sv")
+
+
+def testbench_command(sources: Sources) -> tuple[str, ...]:
+    top = sim_top(sources)
+    files = map(relpath, (API / "lwc_vector_pkg.sv", API / "lwc_testbench.sv", top))
+    return (*command(sources, top.stem), "--timing", f"-I{relpath(API)}", *files)
+
+
+def main(starter: Path) -> int:
+    for name, text in starter_files("starter").items():
+        (starter / name).write_text(text)
+    catalogue = Catalogue([ROOT / "tests" / "toy_cores", starter])
     commands = {
         command(design.sources(family)): name
         for name, design in catalogue.designs.items()
         for family in (None, *design.table.family_parameters)
     }
+    tops = {design.origin: design.sources() for design in catalogue.designs.values()}
+    for origin, sources in tops.items():
+        if sim_top(sources).exists():
+            commands[testbench_command(sources)] = f"{origin} sim"
     # This test core is no design of its own.
     library = catalogue.designs["toy-32"].library
     commands[command(library.sources("cipherbench:test:expander"))] = "expander"
@@ -45,4 +67,5 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    with tempfile.TemporaryDirectory() as folder:
+        sys.exit(main(Path(folder)))

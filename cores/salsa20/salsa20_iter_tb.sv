@@ -1,0 +1,8 @@
+// The top of the FuseSoC target `sim`.
+module salsa20_iter_tb #(
+    parameter logic [31:0] FIRST_COUNTER = '0
+);
+  localparam int W = 32, SW = 32;
+  `include "lwc_testbench.svh"
+  salsa20_iter #(.FIRST_COUNTER(FIRST_COUNTER)) u_core (.*);
+endmodule
