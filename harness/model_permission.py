@@ -10,12 +10,12 @@ from cipherbench import cores
 from cipherbench.flows.digest import digest
 from cipherbench.flows.tools import user_cache
 
-PACKAGED_CORES = Path(cores.__file__).parent
+PACKAGED_CORES = Path(cores.__file__).resolve().parent
 ALLOW_ALL = "CIPHERBENCH_ALLOW_MODELS"
 
 
 def may_run(model: Path) -> bool:
-    ours = model.resolve().is_relative_to(PACKAGED_CORES.resolve())
+    ours = model.resolve().is_relative_to(PACKAGED_CORES)
     return ours or os.environ.get(ALLOW_ALL) == "1" or _permit(model).exists()
 
 

@@ -10,7 +10,7 @@ from cipherbench.flows.hdl_units import items
 from cipherbench.harness.adding.hdl_file import HdlFile
 from cipherbench.harness.adding.ports import declaration
 
-_VHDL_CONSTANT = re.compile(r"\bconstant\s+(\w+)\s*:[^:;]*:=([^;]*)")
+_VHDL_CONSTANT = re.compile(r"\bconstant\s+([\w\s,]+):[^:;]*:=([^;]*)")
 _VHDL_GENERIC = re.compile(r"(\w+)\s*:[^:]*:=(.*)", re.DOTALL)
 _MACRO = re.compile(r"`define[ \t]+(\w+)[ \t]+(.*)")
 _PACKAGE = re.compile(r"\bpackage\b.*?\bendpackage\b", re.DOTALL)
@@ -74,7 +74,8 @@ class Constants:
 def _shared(file: HdlFile) -> list[tuple[str, str]]:
     """What other files can see: macros, and the constants of packages."""
     if file.is_vhdl:
-        return _VHDL_CONSTANT.findall(file.text) if "package" in file.words else []
+        found = _VHDL_CONSTANT.findall(file.text) if "package" in file.words else []
+        return [(name.strip(), value) for names, value in found for name in names.split(",")]
     return _MACRO.findall(file.text) + _parameters("".join(_PACKAGE.findall(file.text)))
 
 

@@ -1,0 +1,1 @@
+`define BUS 32

@@ -1,0 +1,218 @@
+"""Added cores in the workspace, in configs and under the commands."""
+
+import json
+import shutil
+import subprocess
+
+import pytest
+from adding.small_cores import (
+    VERILOG,
+    VHDL,
+    add,
+    copy_hdl,
+    designs_of,
+    listed_core,
+    write,
+    write_kat,
+)
+from languages.hdl import require_ghdl
+
+from cipherbench.db.summary import summary_of
+from cipherbench.flows.errors import SourceError
+from cipherbench.harness.added_cores import AddedCores
+from cipherbench.harness.adding.addition import Addition
+from cipherbench.harness.catalogue import Catalogue
+from cipherbench.harness.commit import commit_of
+from cipherbench.harness.config import read_config
+from cipherbench.harness.errors import InputError
+from cipherbench.harness.model_permission import ALLOW_ALL
+from cipherbench.harness.staleness import WatchedStaleness
+from cipherbench.harness.verify import verify_designs
+from made_up import result
+from support import ROOT, TOY_CORES, cipherbench, edit, new_runner, require
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def verdict_on(design, shared_workspace):
+    (verdict,) = verify_designs([design], new_runner(shared_workspace))
+    return verdict
+
+
+def test_two_commands_verify_a_core_and_leave_its_folder_alone(core, workspace, tmp_path):
+    listed_core(core)
+    before, elsewhere = contents(core), tmp_path / "not this workspace"
+    here = ["--workspace", workspace.root]
+    done = cipherbench("add", core, "--allow-stall-failures", *here, workspace=elsewhere)
+    assert done.returncode == 0, done.stderr
+    assert "key 32, nonce 32, tag 32" in done.stdout
+    assert "cipherbench run --design my-core" in done.stderr
+    assert designs_of(workspace)["my-core"].table.allow_stall_failures
+    done = cipherbench("verify", "my-core", "--json", *here, workspace=elsewhere)
+    (verdict,) = json.loads(done.stdout)
+    assert (done.returncode, verdict["passed"], verdict["failed"]) == (0, 6, 0)
+    assert contents(core) == before
+    assert "my-core" not in cipherbench("list", workspace=elsewhere).stdout
+
+
+def test_vhdl_with_a_low_reset_passes_and_a_swept_generic_reaches_it(
+    core, workspace, shared_workspace
+):
+    require_ghdl()
+    edit(listed_core(core, VHDL).parent / "config.vhd", ":= false", ":= true")
+    (design,) = add(core, workspace).designs
+    verdict = verdict_on(design, shared_workspace)
+    assert verdict.exit_status == 0, str(verdict)
+    assert verdict_on(design.with_parameters({"SALT": 1}), shared_workspace).report.failures
+
+
+def test_a_plain_full_block_core_passes_on_known_answers(core, workspace, shared_workspace):
+    shutil.copy(TOY_CORES / "mixer" / "mixer.sv", core)
+    flags = {"vectors": [TOY_CORES / "mixer" / "deep.txt"], "param": {"ROUNDS": 6}}
+    (design,) = add(core, workspace, **flags).designs
+    assert (design.facts.kind, design.table.width, design.table.decrypts) == ("block", 16, False)
+    verdict = verdict_on(design, shared_workspace)
+    assert verdict.exit_status == 0, str(verdict)
+
+
+def test_the_same_name_replaces_and_a_name_in_use_is_refused(core, workspace):
+    listed_core(core, VERILOG, "v1")
+    listed_core(core, VHDL, "v2")
+    add(core, workspace)
+    assert [*Catalogue(added=AddedCores(workspace)).matching("mine")] == ["mine-v1", "mine-v2"]
+    for name, message in [
+        ("mine-v2", "already described in"),
+        ("llama-iter", "is a design that ships"),
+        ("../up", "cannot be a name"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            add(core, workspace, name, variant=["v1"])
+    add(core, workspace, variant=["v2"])
+    assert [name for name in designs_of(workspace) if "mine" in name] == ["mine"]
+    with pytest.raises(InputError, match="no variant matches 'v7'"):
+        add(core, workspace, variant=["v7"])
+    assert designs_of(workspace)["mine"].sources().has_vhdl
+
+
+def test_a_description_kept_with_the_core_moves_with_it(core, workspace, tmp_path):
+    listed_core(core)
+    add(core, workspace)
+    add(core, workspace, output=core / "bench.toml")
+    assert [path.name for path in workspace.cores.iterdir()] == ["mine.link"]
+    assert designs_of(workspace)["mine"].file == core / "bench.toml"
+    config = write(core / "gate.toml", 'cores = ["bench.toml"]')
+    with pytest.raises(InputError, match="`add` did not write it"):
+        add(core, workspace, output=config)
+    assert not Catalogue(read_config(config).cores, AddedCores(workspace)).problems
+
+    moved = core.rename(tmp_path / "moved")
+    catalogue = Catalogue(read_config(moved / "gate.toml").cores, AddedCores(workspace))
+    assert catalogue.designs["mine"].sources().top == "LWC"
+    assert catalogue.designs["mine"].vector_files == [moved / "KAT" / "v1"]
+    assert not catalogue.problems
+    assert "has gone" in catalogue.warnings[0]
+
+
+def test_a_broken_description_hides_no_other(core, workspace):
+    listed_core(core, banner="# aead - shared\n")
+    for name in ("first", "second", "third"):
+        add(core, workspace, name)
+    edit(workspace.cores / "first.toml", "width = 32\nkey", "width = 31\nkey")
+    catalogue = Catalogue(added=AddedCores(workspace))
+    (problem,) = catalogue.problems
+    assert problem.startswith(f"{workspace.cores / 'first.toml'}: designs.first.width")
+    assert {"second", "third", "llama-iter"} <= catalogue.designs.keys()
+
+
+def test_the_site_notices_an_edited_source_list(core, workspace):
+    listed = listed_core(core)
+    (design,) = add(core, workspace).designs
+    made = result("mine")
+    digest = {"logic_digest": design.logic_digest("ecp5")}
+    made = made.model_copy(update={"provenance": made.provenance.model_copy(update=digest)})
+    watched = WatchedStaleness(workspace)
+    write(core / "other.v", (listed.parent / "keep.v").read_text().replace("> 3", ">= 4"))
+    assert "logic" not in (watched()(summary_of(made)) or "")
+    listed.write_text("../../other.v\nLWC.v\n")
+    assert watched()(summary_of(made)) == "the design's logic has changed"
+
+
+def fusesoc_core(folder, extra=""):
+    """Every such core has the same name."""
+    write_kat(copy_hdl(folder, *VERILOG) / "LWC_AEAD_KAT_32_32.txt")
+    return write(
+        folder / "xor.core",
+        "CAPI=2:\nname: me:lib:xor:1\nfilesets:\n  rtl:\n    file_type: verilogSource\n"
+        "    files: [keep.v, LWC.v, xor32.vh: {is_include_file: true}]\n"
+        f"targets:\n  default:\n    filesets: [rtl]\n    toplevel: LWC\n{extra}",
+    )
+
+
+def test_one_cores_core_files_touch_no_other(tmp_path, workspace):
+    for name in ("one", "two"):
+        add(fusesoc_core(tmp_path / name), workspace, name)
+    shutil.copytree(ROOT / "cores" / "api", tmp_path / "two" / "api")
+    write(tmp_path / "two" / "broken.core", "CAPI=2:\nname: [")
+    designs = designs_of(workspace)
+    for name in ("one", "two"):
+        assert {file.origin.parent.name for file in designs[name].sources().files} == {name}
+    assert designs["llama-iter"].sources() == Catalogue().designs["llama-iter"].sources()
+    (tmp_path / "two" / "xor.core").unlink()
+    with pytest.raises(SourceError, match="finds no core"):
+        designs_of(workspace)["two"].sources()
+
+
+def test_no_generator_or_hook_runs(core, workspace, shared_workspace):
+    touch = f"open({str(core / 'ran')!r}, 'w')"
+    write(core / "make.py", touch)
+    file = fusesoc_core(
+        core,
+        "    generate: [made]\n    hooks: {pre_build: [hook]}\n"
+        "generate:\n  made: {generator: maker}\n"
+        "generators:\n  maker: {interpreter: python3, command: make.py}\n"
+        f"scripts:\n  hook: {{cmd: [python3, '{core / 'make.py'}']}}\n",
+    )
+    (design,) = add(file, workspace).designs
+    assert verdict_on(design, shared_workspace).exit_status == 0
+    assert not (core / "ran").exists()
+
+
+def test_a_model_runs_only_once_it_is_allowed(core, workspace, monkeypatch, caplog):
+    monkeypatch.delenv(ALLOW_ALL)
+    shutil.copytree(TOY_CORES / "mixer", core, dirs_exist_ok=True)
+    edit(core / "model.py", "class Mixer", f"open({str(core / 'ran')!r}, 'w').close()\nclass Mixer")
+
+    def model_after(allow):
+        Addition(core, "mine", workspace).link(core, allow)
+        return designs_of(workspace)["mixer-plain"].algorithm.model
+
+    assert Catalogue([core]).designs["mixer-plain"].algorithm.model is None
+    assert model_after(allow=False) is None
+    assert "--allow-model" in caplog.text
+    assert not (core / "ran").exists()
+    assert model_after(allow=True).encrypt(b"\x00\xff", b"\x01\x00") == b"\x01\xff"
+    assert (core / "ran").exists()
+    assert not (core / "__pycache__").exists()
+    assert model_after(allow=False) is None
+
+
+def test_the_commit_is_the_cores_own_and_its_git_filters_do_not_run(core, workspace):
+    def git(*args):
+        who = ["-c", "user.name=A", "-c", "user.email=a@example.org"]
+        return subprocess.check_output(["git", "-C", core, *who, *args], text=True).strip()
+
+    require("git")
+    listed = listed_core(core)
+    write(core / ".gitattributes", "*.v filter=mine\n")
+    for command in (["init", "-q"], ["add", "."], ["commit", "-qm", "First"]):
+        git(*command)
+    git("config", "filter.mine.clean", "touch ran; cat")
+    (design,) = add(core, workspace).designs
+    workspace.create()
+    files = [file.origin for file in design.sources().files]
+    assert commit_of(design.file, files) == (git("rev-parse", "HEAD"), False)
+    edit(listed.parent / "keep.v", "> 3", "> 4")
+    assert commit_of(design.file, files) == (git("rev-parse", "HEAD"), True)
+    assert not (core / "ran").exists()
