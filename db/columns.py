@@ -76,7 +76,9 @@ def per_area(unit: str | None) -> str:
 
 def marks(row: Row) -> list[str]:
     flags = {
+        "fails under stalls": row.fails_under_stalls,
         "restricted": row.restricted,
+        "two-pass": row.two_pass,
         "full-block": row.interface == "full-block" and row.kind != "block",
         "steady state": row.steady_state,
         "block RAM": bool(row.brams),
@@ -84,6 +86,7 @@ def marks(row: Row) -> list[str]:
         "key reloaded": row.key_reloaded,
         "native tools": row.origin == "native",
         "imported": row.origin == "imported",
+        "own vectors only": row.checked_against == "vectors",
         f"verified: {row.verified}": row.verified != "netlist",
     }
     return [mark for mark, holds in flags.items() if holds]
@@ -113,6 +116,12 @@ def notes(rows: Sequence[Row]) -> list[str]:
     for row in rows:
         if row.key_reloaded:
             said.append(f"{row.design} cannot reuse a key, and is timed with its loading.")
+        if row.fails_under_stalls:
+            said.append(f"{row.design} fails under stalls: it is right only if no stream waits.")
+    if any(row.two_pass for row in rows):
+        said.append("A two-pass design needs a FIFO outside it, which is not in its area.")
+    if any(row.checked_against == "vectors" for row in rows):
+        said.append("Own vectors only: the design was checked against no model of its algorithm.")
     return list(dict.fromkeys(said))
 
 

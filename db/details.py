@@ -52,6 +52,7 @@ def _given(facts: Mapping[str, object]) -> dict[str, str]:
 def _design(result: Result, stale: str | None) -> Section:
     facts, limit = result.facts, result.facts.max_message_bytes
     reuse = {True: "survived", False: "not survived", None: None}[facts.survives_nonce_reuse]
+    source = f" ({facts.security_source})" if facts.security_source else ""
     return Section(
         "Design",
         _given(
@@ -65,7 +66,7 @@ def _design(result: Result, stale: str | None) -> Section:
                 "key/nonce/tag": f"{facts.key_bits}/{facts.nonce_bits}/{facts.tag_bits} bits",
                 "largest message": f"{limit:,} bytes" if limit else "no limit declared",
                 "restricted" if facts.restricted else "limits": ", ".join(facts.limits),
-                "claimed security": f"{facts.security} ({facts.security_source})",
+                "claimed security": facts.security + source,
                 "repeated nonce": reuse,
             }
         ),
@@ -80,8 +81,17 @@ def _verification(result: Result) -> Section:
         "pre-map": "the RTL, and the netlist just before its block RAM or DSP was mapped",
         "rtl": "the RTL only",
     }
+    bases = {
+        "model": "known answers and a model",
+        "vectors": "its own vectors only, with no model",
+    }
+    stalls = f"in {verified.stall_failures} cases, which its description allows"
     facts = {
         "verified": f"{verified.level}: {levels[verified.level]}",
+        "checked against": bases[verified.against],
+        "fails under stalls": stalls * bool(verified.stall_failures),
+        "two-pass": verified.fifo_bytes
+        and f"simulated with a FIFO of {verified.fifo_bytes:,} bytes outside it, which is not area",
         "skipped": f"{verified.skipped} known answers outside its limits" * bool(verified.skipped),
     }
     cases = Table(["cases", "passed"], list(verified.cases.items()), {"passed"})
@@ -130,12 +140,12 @@ def _cycles(result: Result) -> Section:
             *(number(t.latency), number(t.first_output), number(t.tail), number(t.interval, 1)),
         )
         for t in sorted(result.timings, key=lambda t: (t.operation != "encrypt", t.content, t.size))
-        if t.new_key == reloads
+        if t.new_key == reloads or t.operation == "hash"
     ]
     rates = {
         f"long: {rate.operation} {rate.content}": f"{rate.bits_per_cycle:.2f} bits/cycle"
         for rate in result.rates
-        if rate.new_key == reloads
+        if rate.new_key == reloads or rate.operation == "hash"
     }
     return Section("Cycles", rates, [Table(["operation", "of", *figures], rows, figures)])
 

@@ -55,6 +55,11 @@ FIELDS = {
     "status": Field("status", "ok, failed, or does not fit. Only ok has figures"),
     "reason": Field("reason", "Why there are no figures"),
     "verified": Field("verified", "What passed: the mapped netlist, the pre-map one, or the RTL"),
+    "checked_against": Field("checked against", "A model and known answers, or its vectors alone"),
+    "fails_under_stalls": Field(
+        "fails under stalls", "Right only without stalls, as its description allows", _yes_or_no
+    ),
+    "two_pass": Field("two-pass", "Needs a FIFO outside it, which is not area", _yes_or_no),
     "area": _count("area", "The whole core, API included, in the target's first unit"),
     "area_unit": Field("unit", "The unit of the area"),
     "second_area": _count("second area", "The area in the target's second unit"),

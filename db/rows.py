@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from cipherbench.db.criteria import Criteria, Metric, Size
 from cipherbench.db.records import (
+    Basis,
     Content,
     DesignFacts,
     Interface,
@@ -64,6 +65,9 @@ class Row(Record):
     key_reloaded: bool
     device: str
     origin: Origin
+    checked_against: Basis
+    fails_under_stalls: bool
+    two_pass: bool
     second_area: int | float | None
     second_area_unit: str | None
     size: Size
@@ -171,6 +175,9 @@ def row_of(result: Result, criteria: Criteria) -> Row:
         key_reloaded=cycles.reloaded,
         device=result.device,
         origin=result.provenance.origin,
+        checked_against=result.verification.against,
+        fails_under_stalls=result.verification.stall_failures > 0,
+        two_pass=result.verification.fifo_bytes is not None,
         second_area=area.second_value,
         second_area_unit=area.second_unit,
         size=criteria.size,

@@ -5,7 +5,7 @@ import sys
 from typing import NamedTuple
 
 from cipherbench.db.criteria import Criteria
-from cipherbench.db.records import Interface, Kind, Level, Objective, Origin, Result, Status
+from cipherbench.db.records import Basis, Interface, Kind, Level, Objective, Origin, Result, Status
 from cipherbench.db.rows import Cycles, row_of
 
 
@@ -42,6 +42,9 @@ class Summary(NamedTuple):
     options_digest: str
     effort: str
     verified: Level | None = None
+    checked_against: Basis | None = None
+    fails_under_stalls: bool | None = None
+    two_pass: bool | None = None
     area: int | float | None = None
     area_unit: str | None = None
     second_area: int | float | None = None

@@ -17,6 +17,9 @@ _LONG_BYTES = 8192
 # The most that the CAESAR API asks of a two-pass core.
 _TWO_PASS_BYTES = 2047
 
+Forge = Callable[[Operation, str, int, int], Operation]
+"""Makes a forgery from a genuine decryption, by an item, one of its bytes and a bit of that."""
+
 
 def generated_cases(make: Operations, streams: Sequence[str]) -> Iterator[Case]:
     for case in _from_model(make, streams):
@@ -132,21 +135,23 @@ def altered(operation: Operation, item: str, index: int, bit: int) -> Operation:
     return replace(operation, outcome="forged", **{item: bytes(value)})  # type: ignore[arg-type]
 
 
-def _each_bit_altered(genuine: Operation, item: str, index: int) -> Iterator[Operation]:
+def _each_bit_altered(
+    genuine: Operation, item: str, index: int, forge: Forge = altered
+) -> Iterator[Operation]:
     """Eight forgeries, each followed by the genuine operation."""
     for bit in range(8):
-        yield replace(altered(genuine, item, index, bit), new_key=bit == 0)
+        yield replace(forge(genuine, item, index, bit), new_key=bit == 0)
         yield genuine.reusing_key()
 
 
-def forgeries_of(genuine: Operation) -> Iterator[Case]:
+def forgeries_of(genuine: Operation, forge: Forge = altered) -> Iterator[Case]:
     places = [("tag", index) for index in range(len(genuine.tag))]
     for item in ("data", "ad", "nonce"):
         length = len(getattr(genuine, item))
         places += [(item, index) for index in sorted({0, length // 2, length - 1}) if length]
     for item, index in places:
         name = f"forged-{'ciphertext' if item == 'data' else item}-byte-{index}"
-        yield Case(name, "forgery", tuple(_each_bit_altered(genuine, item, index)))
+        yield Case(name, "forgery", tuple(_each_bit_altered(genuine, item, index, forge)))
 
 
 def forgery_of_nothing(genuine: Operation) -> Case:

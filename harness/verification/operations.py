@@ -137,15 +137,15 @@ class Operations:
                 replace(record, answer=self.design.algorithm.answer(record))
             )
         else:
-            operation = self._self_answered(self.from_record(record))
+            operation = self.answered_by_core(self.from_record(record))
         return replace(operation, new_key=key is None)
 
     def fresh_hash(self, message_bytes: int) -> Operation:
         """For a cipher's core that also hashes, of which the model knows nothing."""
         message = self.random.randbytes(message_bytes)
-        return self._self_answered(Operation("hash", b"", b"", b"", message, b"", b""))
+        return self.answered_by_core(Operation("hash", b"", b"", b"", message, b"", b""))
 
-    def _self_answered(self, op: Operation) -> Operation:
+    def answered_by_core(self, op: Operation) -> Operation:
         """Until the core has answered, zeros stand in: as many as it may send."""
         expands, tag_bytes = self.algorithm.expands and op.mode != "hash", self.tag_bytes(op.mode)
         length = 0 if op.mode == "hash" else len(op.data)

@@ -188,7 +188,8 @@ def _read_files(make: Operations, only: Path | None) -> Sequence[known_answers.A
     """The design's own come first, so that a failure is shown in the vectors its author knows."""
     design = make.design
     shared = [design.algorithm.vectors] if design.algorithm.vectors else []
-    paths = [only] if only else list(dict.fromkeys([*design.vector_files, *shared]))
+    own = [path.resolve() for path in design.vector_files]
+    paths = [only] if only else list(dict.fromkeys([*own, *shared]))
     if not paths:
         raise InputError(
             f"{design.file}: {design.name} has no known answers. Name some in its vectors key"

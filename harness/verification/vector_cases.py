@@ -90,9 +90,20 @@ def forgeries(make: Operations, known: Sequence[Operation]) -> Iterator[Case]:
         distance = abs(len(op.data) - wanted) + abs(len(op.ad) - wanted)
         return (not op.data) + (not op.ad), distance, op.mode != "decrypt"
 
-    yield from cases.forgeries_of(_decryption(min(genuine, key=misfit)))
+    yield from cases.forgeries_of(_decryption(min(genuine, key=misfit)), partial(_forged, make))
     if empty := next((op for op in genuine if not op.data + op.ad), None):
         yield cases.forgery_of_nothing(_decryption(empty))
+
+
+def _forged(make: Operations, genuine: Operation, item: str, index: int, bit: int) -> Operation:
+    forged = cases.altered(genuine, item, index, bit)
+    if item != "nonce":
+        return forged
+    # In a linear cipher, such as GMU's dummy_lwc, another nonce gives another plaintext that may
+    # have the same tag. So the plaintext is kept: the core encrypts it under the altered nonce.
+    forward = Operation("encrypt", genuine.key, forged.nonce, genuine.ad, genuine.result, b"", b"")
+    backward = make.answered_by_core(forward).reversed()
+    return replace(backward, tag=genuine.tag, outcome="forged", self_answered=False)
 
 
 def _decryption(op: Operation) -> Operation:

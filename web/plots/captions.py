@@ -10,6 +10,8 @@ _SIGNS: dict[str, tuple[str, Callable[[Row], object]]] = {
     "†": ("restricted", lambda row: row.restricted),
     "‡": ("full-block: no API", lambda row: row.interface == "full-block" and row.kind != "block"),
     "§": ("also block RAM or DSP", lambda row: row.brams or row.dsps),
+    "¶": ("fails under stalls", lambda row: row.fails_under_stalls),
+    "°": ("two-pass: also a FIFO", lambda row: row.two_pass),
 }
 
 
