@@ -113,7 +113,7 @@ class Design:
     @property
     def vector_files(self) -> list[Path]:
         """The design's own: files, and folders with pdi.txt, sdi.txt and do.txt."""
-        return [listed_path(self.file.parent, text) for text in self.table.vectors]
+        return [listed_path(self.file.parent, text).resolve() for text in self.table.vectors]
 
     @property
     def origin(self) -> str:

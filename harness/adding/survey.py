@@ -49,7 +49,7 @@ class Survey:
         self._root = root
         self._choices = choices
         self._ours = ours
-        self._search = VectorSearch(root)
+        self._search = VectorSearch(root, ours.get(choices.algorithm or ""))
         roots = list(dict.fromkeys([PACKAGED_CORES, root]))
         self._library = CoreLibrary(roots, user_cache() / "fusesoc")
 

@@ -6,8 +6,9 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from cipherbench.harness.adding.answers import Answers, read_answers
+from cipherbench.harness.adding.answers import Answers, agrees, read_answers
 from cipherbench.harness.adding.folders import children_of, files_under, folders_above
+from cipherbench.harness.design import Algorithm
 from cipherbench.harness.errors import InputError
 
 _KAT_SUFFIXES = (".txt", ".rsp", ".kat")
@@ -20,9 +21,10 @@ _VARIANT = re.compile(r"(?i)v[0-9]+(?![a-z0-9])")
 
 
 class VectorSearch:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, algorithm: Algorithm | None) -> None:
         """Looks under the folder, and if there is nothing, in the KAT folders above it."""
         self._root = root
+        self._algorithm = algorithm
 
     def find(
         self, near: Path, label: str, width: int | None, key_width: int | None
@@ -32,6 +34,8 @@ class VectorSearch:
         paths = _best(paths, [len(Path(os.path.commonpath([path, near])).parts) for path in paths])
         rank = [(p.name == _FOR_VERIFICATION, not _FOR_TIMING.fullmatch(p.name)) for p in paths]
         sets = _of_width(_best(paths, rank), width, key_width)
+        if self._algorithm:
+            sets = [answers for answers in sets if agrees(self._algorithm, answers)] or sets
         keyed = [answers for answers in sets if answers.kind != "hash"]
         if len({answers.subject for answers in keyed or sets}) > 1:
             places = ", ".join(str(answers.path) for answers in sets)
