@@ -36,11 +36,11 @@ def verilog_code(content: bytes) -> str:
 
 
 def vhdl_code(content: bytes) -> str:
-    return _VHDL_TOKEN.sub(_blank_comment, without_simulation_code(content)).decode("latin-1")
+    """Likewise, and so is all that lies between translate_off and translate_on."""
+    return _VHDL_TOKEN.sub(_blank_comment, _without_simulation_code(content)).decode("latin-1")
 
 
-def without_simulation_code(content: bytes) -> bytes:
-    """VHDL with spaces in place of all that lies between translate_off and translate_on."""
+def _without_simulation_code(content: bytes) -> bytes:
     text, start = bytearray(content), None
     for token in _VHDL_TOKEN.finditer(content):
         pragma = _TRANSLATE.match(token[0])
@@ -49,7 +49,7 @@ def without_simulation_code(content: bytes) -> bytes:
         elif pragma and pragma[1].lower() == b"on" and start is not None:
             text[start : token.end()] = _blank(content[start : token.end()])
             start = None
-    return bytes(text)
+    return bytes(text) if start is None else bytes(text[:start])
 
 
 def _logic(content: bytes, tokens: re.Pattern[bytes], pragma: re.Pattern[bytes]) -> bytes:

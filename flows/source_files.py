@@ -27,13 +27,13 @@ LANGUAGES: Mapping[str, Language] = {
 """By suffix, in lower case."""
 
 _IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
-_INCLUDE = re.compile(r'`include\s*"([^"\n]*)"')
+_INCLUDE = re.compile(r'(?:`include|\$readmem[bh]\s*\()\s*"([^"\n]*)"')
 _SYSTEMVERILOG = re.compile(
     r"\b(?:always_ff|always_comb|always_latch|typedef|endpackage|endinterface)\b|\w::"
     r"|\b(?:unique|priority)\s+(?:if|case)|\bassert\s*(?:\(|property)|\bfunction\s+void\b"
     r"|\b(?:logic|int|bit|byte)(?:\s*\[[^\]]*\]\s*|\s+)(?!or\b)[A-Za-z_]"
 )
-_DIRECTIVE = re.compile(r"^\s*`(?:\\\r?\n|.)*", re.MULTILINE)
+_DIRECTIVE = re.compile(r"^[ \t]*`(?:\\\r?\n|.)*", re.MULTILINE)
 
 
 def gather_sources(
@@ -136,7 +136,7 @@ class _Reader:
         return included and bool(units(file) or _DIRECTIVE.sub("", code(file)).strip())
 
     def _content(self, path: Path) -> bytes:
-        content = read_source(path).replace(b"\r\n", b"\n")
+        content = read_source(path).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         self._bytes += len(content)
         if self._bytes > MAX_TOTAL_BYTES or len(self._names) > MAX_FILES:
             raise SourceError(
@@ -154,14 +154,15 @@ class _Reader:
         return name
 
     def _with_includes(self, file: SourceFile) -> SourceFile:
-        """Points each `include` at the copy in the step's folder. Lines keep their numbers."""
+        """Points each include and $readmem at the step's copy. Lines keep their numbers."""
         content = file.content
         for directive in reversed(list(_INCLUDE.finditer(code(file)))):
             wanted = directive[1].replace("\\", "/")
             places = (folder / wanted for folder in (file.origin.parent, *self._folders))
             # One that is missing may be in a branch that is not compiled. If not, slang says so.
             if path := next(filter(os.path.isfile, places), None):
-                name = self._include(path, file.language).removeprefix("include/")
+                name = self._include(path, file.language)
+                name = name.removeprefix("include/") if directive[0].startswith("`") else name
                 content = (
                     content[: directive.start(1)] + name.encode() + content[directive.end(1) :]
                 )

@@ -3,31 +3,30 @@
 import re
 
 from cipherbench.flows.errors import FlowError
-from cipherbench.flows.hdl_tokens import without_simulation_code
 from cipherbench.flows.hdl_units import code, top_file, top_parameters
 from cipherbench.flows.sources import Sources
 
 # GHDL would call the C function, or write the file, with the user's rights.
 _REACHES_OUT = re.compile(
-    r"\battribute\s+foreign\b|\b(?:write_mode|append_mode|file_open_kind)\b|\bis\s+out\b",
-    re.IGNORECASE,
+    r"\b(?:foreign|write_mode|append_mode|file_open_kind|file\b[^;]*\bis\s+out)\b", re.IGNORECASE
 )
 # GMU's first package has `use ieee.math_real."ceil"`, which only the vendors' tools accept.
-_QUOTED_NAME = re.compile(rb'(?i)(?<=math_real)\."(?!mod"|abs"|rem")(\w+)"')
+_QUOTED_NAME = re.compile(r'(?<=math_real)\."(?!mod"|abs"|rem")(\w+)"', re.IGNORECASE)
 
 
 def vhdl_files(sources: Sources) -> dict[str, bytes]:
+    """Without comments and code for simulation only, so that GHDL reads just what was checked."""
     files = {}
     for file in sources.files:
         if file.language == "vhdl":
             text = code(file)
-            if found := _REACHES_OUT.search(re.sub(r'"[\w .:]*"', lambda s: " " * len(s[0]), text)):
+            if found := _REACHES_OUT.search(text):
                 line = text.count("\n", 0, found.start()) + 1
                 raise FlowError(
                     f"{file.origin}:{line}: error: a core may not call foreign code or write "
                     "files. Put this between `-- pragma translate_off` and `translate_on`"
                 )
-            files[file.name] = _QUOTED_NAME.sub(rb". \1 ", without_simulation_code(file.content))
+            files[file.name] = _QUOTED_NAME.sub(r". \1 ", text).encode("latin-1")
     return files
 
 
@@ -43,7 +42,7 @@ def file_arguments(sources: Sources) -> list[str]:
 def options(sources: Sources) -> list[str]:
     """As lenient as the vendors' tools, which these cores were written for."""
     standard = "08" if sources.vhdl_standard == "08" else "93c"
-    return [f"--std={standard}", "-fsynopsys", "-fexplicit", "-frelaxed", "-C"]
+    return [f"--std={standard}", "-fsynopsys", "-fexplicit", "-frelaxed"]
 
 
 def top_unit(sources: Sources) -> str:

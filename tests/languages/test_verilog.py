@@ -68,6 +68,13 @@ def test_systemverilog_is_known_in_a_file_named_as_verilog(shared_workspace, tmp
     assert answers(shared_workspace, sources, [7]) == [12]
 
 
+def test_a_table_is_read_from_its_file(shared_workspace, tmp_path):
+    rom = 'word_t rom[2]; initial $readmemh("my table.vh", rom); assign out_data = rom[in_data[0]];'
+    top = MODERN.replace("always_comb out_data = in_data + word_t'(STEP);", rom)
+    sources = sources_of(tmp_path, {"a.sv": top, "b.sv": PACKAGE, "my table.vh": "12ab\n34cd\n"})
+    assert answers(shared_workspace, sources, [1, 0]) == [0x34CD, 0x12AB]
+
+
 def test_an_error_names_the_real_file_and_line(shared_workspace, tmp_path):
     files = {"my rtl/a.v": MODERN.replace("= in_data", "= absent"), "b.sv": PACKAGE}
     with pytest.raises(FlowError, match=r"my rtl/a\.v:5:.*absent"):

@@ -57,15 +57,15 @@ def test_a_result_names_ghdl_and_its_script_builds_it_again(
 ):
     require_ghdl()
     own = Catalogue([cores])
-    (result,) = measure(own, shared_workspace, designs=["mixer-deep"], targets=["ecp5"]).values()
+    (result,) = measure(own, shared_workspace, designs=["mixer-deep"], targets=["ge"]).values()
     assert (result.status, result.verification.level, result.area.ffs) == ("ok", "netlist", 33)
-    verilog = Request(catalogue.find("mixer-deep"), "ecp5", packaged_targets()["ecp5"])
+    verilog = Request(catalogue.find("mixer-deep"), "ge", packaged_targets()["ge"])
     theirs = verilog.provenance("default")
     assert result.provenance.tools == theirs.tools | {"ghdl": GHDL.version} != theirs.tools
     assert result.provenance.effort == theirs.effort
 
     assert write_replicas([result], tmp_path, own, Config()) == []
-    replica = tmp_path / "ecp5" / "mixer-deep"
+    replica = tmp_path / "ge" / "mixer-deep"
     assert (replica / "vhdl/src/mixer.vhd").read_bytes() == (HERE / "mixer.vhd").read_bytes()
     tools = {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     done = subprocess.run(
@@ -75,6 +75,7 @@ def test_a_result_names_ghdl_and_its_script_builds_it_again(
 
 
 def test_a_wrong_core_is_blamed(cores, shared_workspace):
+    edit(cores / "mixer.core", "files:", "logical_name: mine\n    files:")
     message = failure(cores, shared_workspace, "mixer-plain+MASKED=0")
     assert "The core is at fault: its source, simulated by GHDL, fails" in message
 
