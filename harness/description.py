@@ -109,6 +109,8 @@ class DesignTable(SourcesTable):
     reuses_key: bool = True
     hash_bits: Bits = 0
     """The digest of an AEAD core that also hashes."""
+    segment_order: tuple[Literal["length", "npub", "ad", "data", "tag"], ...] = ()
+    """Of a decryption, for a core with no pdi.txt to show it. An encryption has no tag."""
     two_pass: bool = False
     reset: Literal["high", "low"] = "high"
     allow_stall_failures: bool = False
@@ -121,6 +123,9 @@ class DesignTable(SourcesTable):
             raise ValueError("the interface is lwc up to a width of 32, and caesar above")
         if self.interface == "full-block" and (self.two_pass or self.hash_bits):
             raise ValueError("two_pass and hash_bits are not for the full-block interface")
+        items = sorted(item for item in self.segment_order if item != "length")
+        if self.segment_order and items != ["ad", "data", "npub", "tag"]:
+            raise ValueError("segment_order needs each of npub, ad, data and tag once")
         return self
 
 

@@ -157,7 +157,8 @@ class Design:
         """The RTL, and what the description says about how to drive and build it."""
         table = self.table
         usage = table.interface, table.width, self.key_width, table.decrypts, table.reuses_key
-        rare = table.model_dump(include={"hash_bits", "two_pass", "reset"}, exclude_defaults=True)
+        keys = {"hash_bits", "segment_order", "two_pass", "reset"}
+        rare = table.model_dump(include=keys, exclude_defaults=True)
         logic = self.sources(family).logic_digest
         return digest(logic, usage, table.needs, asdict(self.limits) | rare)
 

@@ -19,6 +19,7 @@ class Choices:
     block_bits: int | None = None
     line_blocks: int | None = None
     reuses_key: bool | None = None
+    segment_order: str | None = None
     reset: str | None = None
     vhdl_standard: str | None = None
     include: Sequence[Path] = ()

@@ -13,6 +13,7 @@ from cipherbench.harness.adding.answers import Answers, agrees, read_answers
 from cipherbench.harness.adding.choices import Choices
 from cipherbench.harness.adding.folders import shown
 from cipherbench.harness.adding.layout import Layout
+from cipherbench.harness.adding.segment_order import segment_order
 from cipherbench.harness.adding.top import MASKED, Top
 from cipherbench.harness.adding.variants import Variant
 from cipherbench.harness.adding.vector_search import VectorSearch
@@ -88,6 +89,11 @@ class Survey:
             self._api(top, width, key_width, sets, found)
             if kind != "hash":
                 self._key_use(xeda, sets, found)
+            if kind == "aead" and not any(answers.path.is_dir() for answers in sets):
+                order = segment_order(self._choices.segment_order, xeda, variant.folder)
+                found.design["segment_order"] = order
+                usual = "npub, ad, data, tag; for another order, give --segment-order"
+                found.facts["segments"] = ", ".join(order) or usual
         found.design["vectors"] = [answers.path for answers in sets]
         found.facts["vectors"] = ", ".join(f"{shown(a.path)} ({a.count} cases)" for a in sets)
         return found

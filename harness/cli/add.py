@@ -45,6 +45,7 @@ def add(
     reuses_key: Annotated[
         bool | None, typer.Option(help="Whether a loaded key serves later operations.")
     ] = None,
+    segment_order: Annotated[str | None, _flag("LIST", "Default: npub,ad,data,tag.")] = None,
     reset: Annotated[str | None, _flag("LEVEL", "high or low: when rst is active.")] = None,
     vhdl_standard: Annotated[str | None, _flag("YEAR", "93 or 2008.")] = None,
     include: Annotated[list[Path] | None, _flag("DIR", "Of included files. Repeatable.")] = None,
@@ -86,6 +87,7 @@ def add(
         block_bits=block_bits,
         line_blocks=line_blocks,
         reuses_key=reuses_key,
+        segment_order=segment_order,
         reset=reset,
         vhdl_standard=vhdl_standard,
         include=tuple(given.resolve() for given in include or ()),

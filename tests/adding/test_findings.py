@@ -207,6 +207,19 @@ def test_a_plain_folder_names_each_flag_that_it_needs(core, workspace, tmp_path)
         add(core, workspace, width=32, **flags)
 
 
+def test_the_order_of_segments_is_found_where_the_vectors_do_not_show_it(core, workspace):
+    def order(**flags):
+        return add(core, workspace, **flags).designs[0].table.segment_order
+
+    write_kat(copy_hdl(core, *VERILOG) / "KAT" / "LWC_AEAD_KAT_32_32.txt")
+    assert order() == ()
+    write(core / "docs" / "assumptions.txt", "c. Input to decryption:\tAD, npub, data, tag \n")
+    assert order() == ("ad", "npub", "data", "tag")
+    assert order(segment_order="nonce, pt, ad") == ("npub", "data", "ad", "tag")
+    with pytest.raises(InputError, match="segment_order needs each of npub, ad, data and tag"):
+        order(segment_order="npub,data")
+
+
 def test_a_line_engine_needs_its_length(workspace):
     ours = add(ROOT / "cores/aes_gcm/line.core", workspace, algorithm="aes128-gcm", line_blocks=4)
     assert keys(ours.designs[0], "interface", "width") == ("full-block", 128)
