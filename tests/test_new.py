@@ -1,0 +1,73 @@
+"""`cipherbench new`, and the tutorial that starts from it."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from cipherbench.harness.scaffold import starter_files
+from cipherbench.harness.vectors.nist import read_known_answers
+from support import ROOT, cipherbench
+
+
+def test_the_tutorial_s_commands_work(tmp_path):
+    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / "tutorial.md").read_text(), re.S)
+    # A new user has allowed no models.
+    environment = {k: v for k, v in os.environ.items() if k != "CIPHERBENCH_ALLOW_MODELS"}
+    environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    said = {}
+    for command in "".join(blocks).splitlines():
+        done = subprocess.run(
+            command, shell=True, cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
+        assert done.returncode == 0, f"{command}: {done.stderr}"
+        assert "warning" not in done.stderr
+        said[command] = done.stdout + done.stderr
+
+    assert "not secure" in said["cipherbench new mycipher"]
+    assert re.search(r"passed \(1089 known .* random, .* forg", said["cipherbench verify mycipher"])
+    assert "Rounds = 4" in (tmp_path / "mycipher" / "mycipher_cipher.sv").read_text()
+    table = said["cipherbench rank --with-reference"]
+    for design in ("mycipher", "aes128-gcm-iter"):
+        assert re.search(rf"^\W*\d+\W+{design} ", table, re.M), table
+        assert design in (tmp_path / "ranking.tex").read_text()
+    assert "not comparable" not in table
+    assert (tmp_path / "ranking.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_the_toy_s_model_decrypts_its_known_answers(tmp_path):
+    folder = tmp_path / "some where" / "toy"
+    assert cipherbench("new", "My-Toy2", "--out", folder, workspace=tmp_path).returncode == 0
+    assert (folder / "my_toy2_top.sv").exists()
+    model = {}
+    exec(starter_files("x")["model.py"], model)
+    for r in read_known_answers(folder / "KAT" / "LWC_AEAD_KAT_64_64.txt", "aead")[::37]:
+        assert model["decrypt"](r.key, r.nonce, r.ad, r.answer) == r.message
+        assert model["decrypt"](r.key, r.nonce, r.ad + b"\0", r.answer) is None
+
+    again = cipherbench("new", "my-toy2", "--out", tmp_path / "other", workspace=tmp_path)
+    assert (again.returncode, "already named" in again.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("../up", "cannot name a cipher"),
+        ("2fish", "cannot name a cipher"),
+        ("aes128-gcm", "already named aes128-gcm"),
+    ],
+)
+def test_a_bad_name_writes_nothing(tmp_path, name, message):
+    done = cipherbench("new", name, "--out", tmp_path / "out", workspace=tmp_path / "workspace")
+    assert (done.returncode, message in done.stderr) == (2, True)
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_folder_that_exists_is_left_alone(tmp_path):
+    (tmp_path / "model.py").write_text("mine")
+    done = cipherbench("new", "fresh", "--out", tmp_path, workspace=tmp_path / "workspace")
+    assert (done.returncode, "exists" in done.stderr) == (2, True)
+    assert (tmp_path / "model.py").read_text() == "mine"
