@@ -142,6 +142,12 @@ def test_extra_output_a_hang_and_a_missing_do_last_fail(built, tmp_path, changes
     assert message in done.stdout
 
 
+def test_the_reset_s_level_and_do_last_can_be_chosen(built, tmp_path):
+    assert simulate(built("toy-16"), RESET_LOW=1).returncode != 0
+    write_files(tmp_path, ONE_CASE | {"do.txt": "HDR = 52000000\nSTT = 8300\n"})
+    assert "case 1: " in simulate(built("toy-16"), tmp_path, HAS_LAST=0).stdout
+
+
 @pytest.mark.parametrize("newline", ["\r\n", "\r", " \n\n"])
 def test_files_as_people_save_them_pass(built, tmp_path, newline):
     for name, text in ONE_CASE.items():
