@@ -38,6 +38,8 @@ class Verdict:
     report: Report | None = None
     error: Exception | None = None
     """Why the design could not be simulated."""
+    blame: str | None = None
+    """For a VHDL core that failed: whether the core or the conversion is at fault."""
 
     @property
     def exit_status(self) -> int:
@@ -55,6 +57,7 @@ class Verdict:
             "skipped": report.skipped if report else 0,
             "cases": dict(report.passed) if report else {},
             "failures": list(map(str, report.failures if report else [self.error])),
+            "blame": self.blame,
             "against": report and report.against,
             "only_under_stalls": bool(report and report.only_under_stalls),
             "allowed_failures": list(map(str, report.allowed if report else [])),
@@ -84,6 +87,7 @@ class Verdict:
                     f"{self.design}: FAILED {len(failures)} cases"
                     + f": it is {ONLY_STALLS}" * only_stalls,
                     *map(str, failures[:_FAILURES_SHOWN]),
+                    *filter(None, [self.blame]),
                     f"For a waveform, add: --case {failures[0].case.name} --wave failure.vcd",
                     *[STALL_HINT] * only_stalls,
                 ]
@@ -127,11 +131,12 @@ def verify_designs(
                 # As in `run`, the netlist is held to the answers of the RTL.
                 await suite.ask(await steps.rtl_gates(), lambda step: steps.run(step, "ask RTL"))
             report = await steps.verify(suite, gates, "verify")
+            blame = await steps.blame(suite, gates, report)
             if replay:
                 await _replay(steps, suite, gates, report, replay)
         except (FlowError, InputError, SourceError) as error:
             return Verdict(design.name, error=error)
-        return Verdict(design.name, report)
+        return Verdict(design.name, report, blame=blame)
 
     return asyncio.run(gather([verdict(design) for design in designs]))
 

@@ -57,7 +57,7 @@ def check_some_accepted(make: Operations, files: Sequence[AnswerFile]) -> None:
 
 def check_model(make: Operations, operations: Sequence[Operation]) -> None:
     for op in operations:
-        if op.outcome != "success" or (op.mode == "hash") != (make.algorithm.kind == "hash"):
+        if not op.is_genuine or (op.mode == "hash") != (make.algorithm.kind == "hash"):
             continue
         message, result = (op.result, op.data) if op.mode == "decrypt" else (op.data, op.result)
         record = KnownAnswer(0, message, result + op.tag, op.key, op.nonce, op.ad)

@@ -55,6 +55,13 @@ class Operation:
     def line(self) -> int:
         return self.place.line if self.place else 0
 
+    @property
+    def is_genuine(self) -> bool:
+        """It succeeds, and no X in do.txt hides a part of its answer."""
+        segments = self.recorded.response.segments if self.recorded else ()
+        hidden = any(any(segment.body.ignored[: segment.length]) for segment in segments)
+        return self.outcome == "success" and not hidden
+
     def reversed(self) -> "Operation":
         """The decryption that undoes this encryption."""
         return replace(self, mode="decrypt", data=self.result, result=self.data, recorded=None)

@@ -43,7 +43,7 @@ def whole_plan(make: Operations, files: Sequence[AnswerFile], streams: Sequence[
 
 def _without_model(make: Operations, files: Sequence[AnswerFile]) -> Iterator[Case]:
     design, kind = make.design, make.algorithm.kind
-    known = [op for file in files for op in file.operations if op.outcome == "success"]
+    known = [op for file in files for op in file.operations if op.is_genuine]
     if not any((op.mode == "hash") == (kind == "hash") for op in known):
         what = "hash" if kind == "hash" else "encryption or decryption"
         raise InputError(

@@ -81,6 +81,10 @@ class Suite:
         self._questions = list(make.unanswered)
 
     @property
+    def cases(self) -> Sequence[Case]:
+        return self._plan.cases
+
+    @property
     def has_questions(self) -> bool:
         """The core has yet to be asked for its answers."""
         return bool(self._questions)
@@ -113,8 +117,8 @@ class Suite:
     def _encoded(self) -> dict[str, tuple[Job, list[Placed]]]:
         """By case, in the jobs' order: the longest start first, so the lanes finish together."""
         assert not self._questions
-        encoded = {case.name: self._protocol.encode(case) for case in self._plan.cases}
-        assert len(encoded) == len(self._plan.cases)
+        encoded = {case.name: self._protocol.encode(case) for case in self.cases}
+        assert len(encoded) == len(self.cases)
         return dict(sorted(encoded.items(), key=lambda e: -sum(map(len, e[1][0].inputs.values()))))
 
     @cached_property
@@ -131,7 +135,7 @@ class Suite:
 
     def fault_in(self, case_name: str, trace: Trace) -> str | None:
         """Judges one case by itself, as another simulator ran it."""
-        case = next(case for case in self._plan.cases if case.name == case_name)
+        case = next(case for case in self.cases if case.name == case_name)
         return next(iter(self._observe(case, trace)[1].values()), None)
 
     def _observe(self, case: Case, trace: Trace) -> tuple[timing.Observed, dict[int, str]]:
@@ -150,7 +154,7 @@ class Suite:
         passed: Counter[str] = Counter()
         failures: list[Failure] = []
         observed, record_cycles = {}, []
-        for case in self._plan.cases:
+        for case in self.cases:
             observed[case.name], faults = self._observe(case, traces[case.name])
             by_record = case.group == "known answer" and bool(case.records)
             failures += [

@@ -44,7 +44,7 @@ def sample(operations: Sequence[Operation], most: int) -> Sequence[Operation]:
 
 
 def _can_reverse(make: Operations, op: Operation) -> bool:
-    return make.decrypts and op.mode == "encrypt" and op.outcome == "success"
+    return make.decrypts and op.mode == "encrypt" and op.is_genuine
 
 
 def _spread(name: str, group: Group, operations: Sequence[Operation]) -> Iterator[Case]:
@@ -83,7 +83,7 @@ def round_trip_case(forward: Operation) -> Case:
 
 def forgeries(make: Operations, known: Sequence[Operation]) -> Iterator[Case]:
     """A decryption of the vectors is the start, or one made from an encryption."""
-    genuine = [op for op in known if op.mode != "hash" and op.outcome == "success"]
+    genuine = [op for op in known if op.mode != "hash" and op.is_genuine]
     wanted = make.algorithm.block_bytes + 3
 
     def misfit(op: Operation) -> tuple[int, int, bool]:
@@ -124,7 +124,7 @@ def _traffic(make: Operations, known: Sequence[Operation]) -> tuple[Operation, .
     random, operations = make.random, []
     for op in random.choices(known, k=_DRAWS_IN_A_CASE):
         operations.append(replace(op, new_key=True))
-        if op.mode != "hash" and op.outcome == "success" and make.decrypts:
+        if op.mode != "hash" and op.is_genuine and make.decrypts:
             backward = _decryption(op).reusing_key()
             if op.tag and random.random() < 0.3:
                 place = divmod(random.randrange(8 * len(op.tag)), 8)
