@@ -1,10 +1,11 @@
 """Plans the Yosys steps: synthesis, and the plain gate netlists that the simulator reads."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from cipherbench.flows.families import HardBlock
-from cipherbench.flows.hdl_units import top_ports
+from cipherbench.flows.hdl_units import code, top_ports
 from cipherbench.flows.netlist import Netlist
 from cipherbench.flows.sources import Sources
 from cipherbench.flows.step import LOG, Step
@@ -27,6 +28,7 @@ _LENIENT = (
     "-Wno-index-oob -Wno-range-oob -Wno-range-width-oob -Wno-implicit-port-type-mismatch",
     "--unroll-limit 100000",
 )
+_FLOATING = re.compile(r"'[bodh]?\s*z|\b(?:buf|not)if[01]\b", re.IGNORECASE)
 _UNMARK = ["setattr -mod -unset keep_hierarchy", "setattr -unset keep_hierarchy"]
 # Cells of modules that stayed whole are known afterwards by the slash in their names.
 _WRITE_FLAT = [
@@ -137,7 +139,9 @@ def _read(sources: Sources, *options: str) -> list[str]:
     ports = top_ports(sources) if sources.lenient else []
     renames = [f"rename {port} {port.lower()}" for port in ports if port != port.lower()]
     lowering = [f"cd {sources.top}", *renames, "cd"] if renames else []
-    return [_read_slang(sources, *options), *lowering]
+    # Drivers that take turns on a net make a multiplexer.
+    floats = sources.lenient and any(_FLOATING.search(code(file)) for file in sources.files)
+    return [_read_slang(sources, *options), *lowering, *(["tribuf -logic"] if floats else [])]
 
 
 def _read_slang(sources: Sources, *options: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from cipherbench.flows.errors import FlowError
 from cipherbench.flows.execute import TimeLimitError
-from cipherbench.flows.ghdl import convert, unused_branches
+from cipherbench.flows.ghdl import aggregates, convert, unused_branches
 from cipherbench.flows.ghdl.dump import Module, read_dump
 from cipherbench.flows.sources import Sources
 from cipherbench.flows.step import Step
@@ -73,7 +73,8 @@ async def _elaborated(sources: Sources, run: Run) -> tuple[Sources, list[Module]
             log = error.log.read_text(errors="replace") if error.log and error.log.exists() else ""
             if unused_branches.REACHED in log and errors:
                 raise errors[-1] from None
-            mended = unused_branches.without_failing_branches(sources, log)
+            mended = aggregates.with_lawful_aggregates(sources, log)
+            mended = mended or unused_branches.without_failing_branches(sources, log)
             if mended is None or len(errors) == _MAX_MENDS:
                 raise
             sources = mended

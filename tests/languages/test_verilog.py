@@ -75,6 +75,16 @@ def test_a_table_is_read_from_its_file(shared_workspace, tmp_path):
     assert answers(shared_workspace, sources, [1, 0]) == [0x34CD, 0x12AB]
 
 
+def test_three_state_drivers_make_a_multiplexer(shared_workspace, tmp_path):
+    drivers = """wire [15:0] bus;
+        assign bus = in_data[0] ? 16'h1234 : 16'bz;
+        assign bus = in_data[1] ? 16'h4321 : 16'bz;
+        assign out_data = bus;"""
+    top = MODERN.replace("always_comb out_data = in_data + word_t'(STEP);", drivers)
+    sources = sources_of(tmp_path, {"a.sv": top, "b.sv": PACKAGE})
+    assert answers(shared_workspace, sources, [2, 1]) == [0x4321, 0x1234]
+
+
 def test_an_error_names_the_real_file_and_line(shared_workspace, tmp_path):
     files = {"my rtl/a.v": MODERN.replace("= in_data", "= absent"), "b.sv": PACKAGE}
     with pytest.raises(FlowError, match=r"my rtl/a\.v:5:.*absent"):

@@ -75,6 +75,17 @@ def test_an_error_counts_only_in_a_branch_that_is_generated(shared_workspace, tm
         answers(shared_workspace, sources.with_parameters({"W": 8}), [1])
 
 
+@pytest.mark.parametrize(("bit", "word"), [(0, 0xFE01), (2, 0xFB04), (7, 0x7F80)])
+def test_a_generic_may_choose_a_bit_of_an_aggregate(shared_workspace, tmp_path, bit, word):
+    body = """low <= x"00" when rst = '1' else (N => '1', others => '0');
+        high <= (7 - N => '0', others => '1');
+        out_data <= std_logic_vector(high) & low;"""
+    signals = "signal low : std_logic_vector(7 downto 0); signal high : unsigned(0 to 7);"
+    top = vhdl_top(body, signals, "generic (N : natural);")
+    sources = sources_of(tmp_path, {"top.vhd": top}, parameters={"N": bit})
+    assert answers(shared_workspace, sources, [0]) == [word]
+
+
 CORE = """module Core #(parameter Step = 0, parameter FLIP = 0, parameter W = 16)
   (input [W-1:0] A, output [W-1:0] y, output [1:0] spare);
   assign y = (FLIP ? ~A : A) + (Step < 0 ? 16'h100 : 16'h0) + Step;

@@ -1,0 +1,43 @@
+"""Gets past `(INDEX => '1', others => '0')`, where INDEX comes from a generic.
+
+The standard forbids it, the vendors' tools allow it, and the CAESAR package has it.
+"""
+
+import re
+from dataclasses import replace
+
+from cipherbench.flows.diagnostics import error_lines
+from cipherbench.flows.hdl_units import code
+from cipherbench.flows.sources import SourceFile, Sources
+
+_COMPLAINT = "not static choice exclude others choice"
+_AGGREGATE = re.compile(
+    r"(?:<=|:=|\belse\b)\s*(?P<whole>\((?P<index>[\w +*/-]+)=>\s*(?P<one>'.')\s*,"
+    r"\s*others\s*=>\s*(?P<rest>'.')\s*\))(?=\s*(?:;|when\b))",
+    re.IGNORECASE,
+)
+_TARGET = re.compile(
+    r"(?:^|\b(?:then|begin|else|loop|generate|select)\b|=>|:)\s*(\w+)\s*[<:]=", re.IGNORECASE
+)
+
+
+def with_lawful_aggregates(sources: Sources, log: str) -> Sources | None:
+    """None if GHDL complained of none that can be rewritten."""
+    lines = error_lines("\n".join(line for line in log.splitlines() if _COMPLAINT in line))
+    files = tuple(_rewritten(file, lines.get(file.name, [])) for file in sources.files)
+    return None if files == sources.files else replace(sources, files=files)
+
+
+def _rewritten(file: SourceFile, lines: list[int]) -> SourceFile:
+    text, content = code(file), file.content
+    for found in reversed(list(_AGGREGATE.finditer(text))) if lines else ():
+        start, end = found.span("whole")
+        targets = _TARGET.findall(text[text.rfind(";", 0, start) + 1 : start])
+        if targets and text.count("\n", 0, start) + 1 in lines:
+            left, right = (
+                f"(1 to abs({targets[-1]}'{side} - ({found['index']})) => {found['rest']})"
+                for side in ("left", "right")
+            )
+            joined = f"{left} & {found['one']} & {right}" + "\n" * found["whole"].count("\n")
+            content = content[:start] + joined.encode("latin-1") + content[end:]
+    return replace(file, content=content)
