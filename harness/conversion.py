@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from cipherbench.flows.errors import FlowError
 from cipherbench.flows.execute import TimeLimitError
-from cipherbench.flows.ghdl import aggregates, convert, unused_branches
+from cipherbench.flows.ghdl import aggregates, convert, double_drivers, unused_branches
 from cipherbench.flows.ghdl.dump import Module, read_dump
 from cipherbench.flows.sources import Sources
 from cipherbench.flows.step import Step
@@ -14,6 +14,11 @@ from cipherbench.harness.runner import Outputs
 LABEL = "read VHDL"
 Run = Callable[[Step, str], Awaitable[Outputs]]
 
+_MENDS = (
+    aggregates.with_lawful_aggregates,
+    double_drivers.without_drivers,
+    unused_branches.without_failing_branches,
+)
 _MAX_MENDS = 20
 _YEARS = {"93": "VHDL-93", "08": "VHDL-2008"}
 
@@ -65,19 +70,27 @@ async def _in_either_standard(sources: Sources, run: Run) -> tuple[Sources, list
 
 
 async def _elaborated(sources: Sources, run: Run) -> tuple[Sources, list[Module]]:
+    """Mends what only the vendors' tools accept. A mend that changes the logic gives the error."""
     errors: list[FlowError] = []
     while True:
         try:
             outputs = await run(convert.elaboration_step(sources), LABEL)
+            break
         except FlowError as error:
-            log = error.log.read_text(errors="replace") if error.log and error.log.exists() else ""
+            log = _log(error)
             if unused_branches.REACHED in log and errors:
                 raise errors[-1] from None
-            mended = aggregates.with_lawful_aggregates(sources, log)
-            mended = mended or unused_branches.without_failing_branches(sources, log)
+            mended = next(filter(None, (mend(sources, log) for mend in _MENDS)), None)
             if mended is None or len(errors) == _MAX_MENDS:
                 raise
             sources = mended
             errors.append(error)
-        else:
-            return sources, read_dump(outputs[convert.NETLIST])
+    modules = read_dump(outputs[convert.NETLIST])
+    for earlier in errors:
+        if double_drivers.mattered(_log(earlier), modules):
+            raise earlier
+    return sources, modules
+
+
+def _log(error: FlowError) -> str:
+    return error.log.read_text(errors="replace") if error.log and error.log.exists() else ""

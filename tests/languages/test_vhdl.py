@@ -86,6 +86,17 @@ def test_a_generic_may_choose_a_bit_of_an_aggregate(shared_workspace, tmp_path, 
     assert answers(shared_workspace, sources, [0]) == [word]
 
 
+def test_two_drivers_count_only_if_the_signal_is_read(shared_workspace, tmp_path):
+    body = """flag <= '0';
+        process (rst) begin if rst = '1' then flag <= '1'; end if; end process;
+        out_data <= not in_data when READ and flag = '1' else in_data;"""
+    top = vhdl_top(body, "signal flag : std_logic;", "generic (READ : boolean := false);")
+    sources = sources_of(tmp_path, {"top.vhd": top})
+    assert answers(shared_workspace, sources, [5]) == [5]
+    with pytest.raises(FlowError, match=r"top\.vhd:7:\d+: error: multiple assignments"):
+        answers(shared_workspace, sources.with_parameters({"READ": 1}), [5])
+
+
 CORE = """module Core #(parameter Step = 0, parameter FLIP = 0, parameter W = 16)
   (input [W-1:0] A, output [W-1:0] y, output [1:0] spare);
   assign y = (FLIP ? ~A : A) + (Step < 0 ? 16'h100 : 16'h0) + Step;
