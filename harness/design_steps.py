@@ -42,6 +42,8 @@ class DesignSteps:
             cause = str(error)
             if error.log.exists() and not isinstance(error, TimeLimitError):
                 cause = source_errors(error.log.read_text(errors="replace")) or cause
+            if "a combinational loop" in cause:
+                cause += ". If that is a latch, assign the signal on every path"
             error.args = (f"{label}: {self._sources.in_users_terms(cause)}",)
             self.failures.append(error)
             raise
