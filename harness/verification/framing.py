@@ -1,6 +1,6 @@
 """The choices that the API leaves to a core, as its own vectors show them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from cipherbench.harness.vectors.codes import Code, Type
@@ -24,11 +24,22 @@ class Framing:
 
 STREAM_FRAMING = Framing((Type.NONCE, Type.PLAINTEXT), (Type.NONCE, Type.CIPHERTEXT))
 _CIPHERTEXTS = (Type.CIPHERTEXT, Type.CIPHERTEXT_THEN_TAG)
+_DECLARED = {
+    "length": Type.LENGTH,
+    "npub": Type.NONCE,
+    "ad": Type.AD,
+    "data": Type.CIPHERTEXT,
+    "tag": Type.TAG,
+}
 
 
-def framing_of(sets: Iterable[VectorSet], block_bytes: int) -> Framing:
-    """Of an AEAD core. A direction that the vectors lack mirrors the other."""
+def framing_of(
+    sets: Iterable[VectorSet], block_bytes: int, segment_order: Sequence[str] = ()
+) -> Framing:
+    """Of an AEAD core. `segment_order` is a decryption's. One direction stands in for both."""
     orders: dict[Code, tuple[Type, ...]] = {}
+    if segment_order:
+        orders[Code.DEC] = tuple(_DECLARED[item] for item in segment_order)
     merges_tag, switches = False, set()
     for vectors in sets:
         switches |= {name for name, value in vectors.parameters.items() if value == "True"}

@@ -9,7 +9,10 @@ from cipherbench.db.records import Basis, Level, LongRate, Timing, Verification
 from cipherbench.harness.verification.operations import Case, Operation
 
 ONLY_STALLS = "right without stalls, and fails only under stalls"
-STALL_HINT = "To rank it with a mark, set allow_stall_failures = true in its description"
+STALL_HINT = (
+    "To rank it with a mark, add it with --allow-stall-failures, "
+    "or set allow_stall_failures = true in its description"
+)
 
 
 class Failure(NamedTuple):

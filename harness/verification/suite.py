@@ -72,9 +72,10 @@ class Suite:
             # Records do not say in which order the core takes its segments; its own vectors do.
             own = [known_answers.read_answer_file(make, p) for p in design.vector_files]
             words = [file.words for file in own if file.words]
-        self._protocol = protocol_of(design, framing_of(words, make.algorithm.block_bytes))
-        self.streams = self._protocol.streams
         table = design.table
+        framing = framing_of(words, make.algorithm.block_bytes, table.segment_order)
+        self._protocol = protocol_of(design, framing)
+        self.streams = self._protocol.streams
         fifo = (table.width, 8 * FIFO_BYTES // table.width) if table.two_pass else (0, 0)
         self.wiring = Wiring(int(table.reset == "high"), *fifo)
         self._plan = self._planned(make)
