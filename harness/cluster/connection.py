@@ -1,21 +1,20 @@
 """Connects to a Dask scheduler, or starts one whose workers are Slurm jobs."""
 
+import asyncio
 import logging
-import shlex
 import shutil
-import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
+from contextlib import closing, contextmanager, nullcontext
 
 import dask.config
-from dask_jobqueue import SLURMCluster
-from distributed import Client
+from distributed import Client, Security
+from distributed.comm import connect
 
 from cipherbench.flows.errors import MissingToolError
 from cipherbench.flows.tools import Notify
 from cipherbench.harness.cluster.pool import ClusterPool
 from cipherbench.harness.cluster.settings import Slurm
+from cipherbench.harness.cluster.slurm import slurm_cluster, submit_jobs
 from cipherbench.harness.errors import InputError
 from cipherbench.harness.workspace import Workspace
 
@@ -27,67 +26,41 @@ _DASK_SETTINGS = {"distributed.admin.large-graph-warning-threshold": "100GB"}
 @contextmanager
 def connected(to: str | Slurm, workspace: Workspace, notify: Notify) -> Iterator[ClusterPool]:
     # What matters to the user is said in our own words.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
-    with ExitStack() as stack:
-        stack.enter_context(dask.config.set(_DASK_SETTINGS))
-        if isinstance(to, Slurm):
-            if not shutil.which("sbatch"):
-                raise MissingToolError("the config has a [slurm] table, and sbatch is not on PATH")
-            workspace.create()
-            cluster = stack.enter_context(slurm_cluster(to, workspace.logs.absolute()))
-            _submit_jobs(cluster, to.jobs)
-            notify(f"Submitted {to.jobs} Slurm jobs. Their logs go to {workspace.logs}")
-            client = Client(cluster, set_as_default=False)
-        else:
-            client = _client(to)
-        stack.enter_context(client)
-        pool = ClusterPool(client, notify)
-        stack.callback(pool.close)
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+    with (
+        dask.config.set(_DASK_SETTINGS),
+        _on_slurm(to, workspace, notify) if isinstance(to, Slurm) else _reached(to) as scheduler,
+        Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False) as client,
+        closing(ClusterPool(client, notify)) as pool,
+    ):
         yield pool
 
 
-def _client(address: str) -> Client:
+def _reached(address: str) -> nullcontext[str]:
+    """A Client that fails to connect hangs when it is closed, so the address is tried first."""
+
+    async def knock() -> None:
+        keys = Security().get_connection_args("client")
+        await (await connect(address, _CONNECT_SECONDS, **keys)).close()
+
     try:
-        return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        asyncio.run(knock())
     except (OSError, ValueError, TypeError, RuntimeError) as error:
-        raise InputError(
-            f"cannot reach a Dask scheduler at {address}: {error.__cause__ or error}"
-        ) from None
+        raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    return nullcontext(address)
 
 
-def slurm_cluster(settings: Slurm, folder: Path) -> SLURMCluster:
-    """Under TLS, with a key made for this run. `folder` takes that key and the jobs' logs."""
-    # dask-jobqueue puts paths into the job script as they are.
-    for path in (str(folder), sys.executable):
-        if shlex.quote(path) != path:
-            raise InputError(f"for Slurm, the path {path} may hold no spaces or special characters")
-    try:
-        return SLURMCluster(
-            job_name="cipherbench",
-            queue=settings.partition,
-            account=settings.account,
-            walltime=settings.walltime,
-            cores=settings.cores,
-            memory=f"{settings.memory_gb}GiB",
-            # Steps are processes of their own, so one worker can share out the job's memory.
-            processes=1,
-            interface=settings.interface,
-            security=True,
-            shared_temp_directory=str(folder),
-            log_directory=str(folder),
-            scheduler_options={"dashboard_address": "127.0.0.1:0", "dashboard": False},
-        )
-    except (RuntimeError, ValueError) as error:
-        raise InputError(f"[slurm]: {error}") from None
-
-
-def _submit_jobs(cluster: SLURMCluster, jobs: int) -> None:
-    async def submit() -> None:
-        # Awaiting the cluster is what shows a job that Slurm refuses.
-        cluster.scale(jobs=jobs)
-        await cluster
-
-    try:
-        cluster.sync(submit)
-    except RuntimeError as error:
-        raise InputError(f"Slurm refused the job: {error}") from None
+@contextmanager
+def _on_slurm(settings: Slurm, workspace: Workspace, notify: Notify) -> Iterator[object]:
+    if not shutil.which("sbatch"):
+        raise MissingToolError("the config has a [slurm] table, and sbatch is not on PATH")
+    workspace.create()
+    with slurm_cluster(settings, workspace.logs.absolute()) as cluster:
+        refusals = submit_jobs(cluster, settings.jobs)
+        if len(refusals) == settings.jobs:
+            raise InputError(f"Slurm refused the jobs: {refusals[0]}")
+        if refusals:
+            notify(f"warning: Slurm refused {len(refusals)} of the jobs: {refusals[0]}")
+        notify(f"The Slurm jobs are submitted. Their logs go to {workspace.logs}")
+        yield cluster

@@ -45,6 +45,10 @@ class RemoteMachine:
         return not self.is_gone and tool in self.tool_faults and not self.refusal(tool)
 
     async def execute(self, step: Step, folder: Path, time_limit: float, memory: int) -> Execution:
+        lost = MachineLostError(f"the worker {self.address} was lost")
+        if self.client.status != "running":
+            self.is_gone = True
+            raise lost
         future = self.client.submit(
             worker.run_step,
             pickle.dumps(step),
@@ -57,8 +61,9 @@ class RemoteMachine:
         try:
             while not (outcome.done() or self.is_gone):
                 await asyncio.wait([outcome], timeout=_POLL_SECONDS)
-            if not outcome.done():
-                raise MachineLostError(f"the worker {self.address} was lost")
+            if not outcome.done() or future.cancelled():
+                self.is_gone = True
+                raise lost
             if error := outcome.exception():
                 # A tool's own failure comes back inside the execution, so this is the worker's.
                 self.fault = f"it failed: {error}"
@@ -66,7 +71,8 @@ class RemoteMachine:
             execution: Execution = outcome.result()
             return execution
         finally:
-            outcome.cancel()
+            if not (outcome.cancel() or outcome.cancelled()):
+                outcome.exception()  # or asyncio would report it as unseen
             future.release()
 
 
@@ -98,8 +104,8 @@ class ClusterPool:
     def machines(self, tool: Tool) -> Sequence[Machine]:
         if self._failure:
             raise InputError(
-                f"the scheduler was lost: {self._failure}. The next run goes on from here"
-            )
+                "the scheduler was lost. The finished steps are kept for the next run"
+            ) from self._failure
         known = self._machines.values()
         if known and all(machine.refusal(tool) for machine in known):
             reasons = "".join(f"\n  {m.address}: {m.refusal(tool)}" for m in known)
@@ -128,8 +134,9 @@ class ClusterPool:
         for address in self._machines.keys() - present.keys():
             self._machines[address].is_gone = True
         # Replaced, never changed, since the event loop reads it meanwhile.
+        staying = {address: m for address, m in self._machines.items() if not m.is_gone}
         self._machines = {
-            address: self._machines.get(address) or RemoteMachine(self._client, address, cores)
+            address: staying.get(address) or RemoteMachine(self._client, address, cores)
             for address, cores in present.items()
         }
 
