@@ -1,5 +1,6 @@
 """A result: the figures of one design on one target, and all that is needed to get them again."""
 
+from datetime import UTC, datetime
 from statistics import median
 from typing import Annotated, Literal, Self
 
@@ -217,3 +218,8 @@ class Result(Record):
     @property
     def fmax_mhz(self) -> float | None:
         return round(median(self.clocks), 3) if self.clocks else None
+
+
+def now() -> str:
+    """For a result's `created`."""
+    return datetime.now(UTC).isoformat(timespec="microseconds")

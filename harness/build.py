@@ -1,11 +1,10 @@
 """Makes a result: verifies the RTL, hands it to a flow, and puts the figures together."""
 
 from collections.abc import Awaitable, Callable
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from cipherbench.db.records import Provenance, Result
+from cipherbench.db.records import Provenance, Result, now
 from cipherbench.flows.errors import DoesNotFitError, FlowError
 from cipherbench.harness.design_steps import DesignSteps
 from cipherbench.harness.figures import Figures
@@ -80,7 +79,3 @@ class Build:
             "critical_path": figures.critical_path,
             "attempts": figures.attempts,
         }
-
-
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="microseconds")

@@ -4,10 +4,9 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from cipherbench.db.records import Result
+from cipherbench.db.records import Result, now
 from cipherbench.flows.errors import SourceError
 from cipherbench.flows.execute import StoppedError
-from cipherbench.harness.build import Build, now
 from cipherbench.harness.catalogue import Catalogue
 from cipherbench.harness.config import Config
 from cipherbench.harness.errors import InputError
@@ -102,6 +101,9 @@ async def _result(plan: Plan, runner: Runner) -> tuple[Result, bool]:
         result = Result.model_validate_json(kept[RESULT])
         provenance = request.provenance(result.provenance.recipe)
         return result.model_copy(update={"created": now(), "provenance": provenance}), True
+    # Imported late, since a run that is all cached has no use for the flows.
+    from cipherbench.harness.build import Build
+
     build = Build(request, runner)
     result = await build.result()
     failures = build.steps.failures

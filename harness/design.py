@@ -105,6 +105,8 @@ class Design:
     file: Path
     """Its description."""
     library: CoreLibrary
+    varies: "Design | None" = None
+    """The described design, of which this one changes some parameters. They share their files."""
 
     @property
     def key_width(self) -> int:
@@ -133,6 +135,8 @@ class Design:
 
     @cached_property
     def _core(self) -> Sources:
+        if self.varies:
+            return self.varies._core
         if self.table.core:
             return self.library.sources(self.table.core)
         try:
@@ -162,8 +166,11 @@ class Design:
         logic = self.sources(family).logic_digest
         return digest(logic, usage, table.needs, asdict(self.limits) | rare)
 
+    @cached_property
     def answers_digest(self) -> str:
         """Covers all that says what the core must answer: the vectors, and the model's code."""
+        if self.varies:
+            return self.varies.answers_digest
         files = [self.algorithm.vectors] if self.algorithm.vectors else []
         for path in self.vector_files:
             files += sorted(path.glob("*.[tT][xX][tT]")) if path.is_dir() else [path]
@@ -179,11 +186,13 @@ class Design:
         }
         changes = {"parameters": {**self.table.parameters, **values}, "family_parameters": families}
         suffix = "".join(f"+{name}={value}" for name, value in values.items())
-        return replace(self, name=self.name + suffix, table=self.table.model_copy(update=changes))
+        table = self.table.model_copy(update=changes)
+        return replace(self, name=self.name + suffix, table=table, varies=self.varies or self)
 
     def _parameter(self, sources: Sources, name: str) -> int:
-        defaults = {p.name: p.default for p in top_parameters(sources) if p.default is not None}
-        values: Mapping[str, int] = {**defaults, **sources.parameters, **sources.defines}
+        values = {**sources.parameters, **sources.defines}
+        if name not in values:
+            values |= {p.name: p.default for p in top_parameters(sources) if p.default is not None}
         if name not in values:
             raise unknown(f"parameter of {self.origin}", name, values)
         return values[name]

@@ -101,7 +101,7 @@ class Request:
             design.facts.model_dump(),
             design.table.model_dump(),
             design.algorithm.table.model_dump(),
-            design.answers_digest(),
+            design.answers_digest,
             self.target_name,
             self.target.device,
             self.tool_versions(),
