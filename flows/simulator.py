@@ -33,6 +33,8 @@ class Stream:
     is_input: bool
     fields: tuple[tuple[str, int], ...]
     """(field, bits), from the low end of a word. A field `last` ends a packet."""
+    counts_words: bool = False
+    """Every word is a packet, whatever `last` says."""
 
     @property
     def bits(self) -> list[str]:
@@ -46,7 +48,7 @@ class Stream:
     def end_bit(self) -> int | None:
         """With none, every word is a packet."""
         bits, last = self.bits, f"{self.name}_last"
-        return bits.index(last) if last in bits else None
+        return bits.index(last) if last in bits and not self.counts_words else None
 
 
 class Wiring(NamedTuple):
@@ -59,6 +61,8 @@ class Wiring(NamedTuple):
     A word can be read from the cycle after it was written. The FIFO stalls only when it is full.
     """
     fifo_words: int = 0
+    always_junk: int = 1
+    """With 0, the data lines of an idle input carry junk only in jobs with stalls, else zeros."""
 
 
 class Port(NamedTuple):

@@ -70,6 +70,7 @@ private:
   std::mt19937_64 random_{1};  // the standard fixes its sequence, so a run can be replayed anywhere
   std::vector<std::vector<Lanes>> held_;  // an input's pending word; an output's previous one
   std::vector<Lanes> changed_;
+  Lanes junk_ = 0;  // the lanes whose idle data lines carry junk
 
   bool get(Node node, int l) const { return circuit_.value[node] >> l & 1; }
 
@@ -79,6 +80,9 @@ private:
       if (lanes_[l].job < 0 && next_job_ < script_.jobs.size()) {
         lanes_[l] = {long(next_job_++), -kResetCycles, 0, 0, std::vector<Channel>(held_.size())};
         starting |= Lanes{1} << l;
+        bool junk = script_.always_junk;
+        for (const Traffic& traffic : script_.jobs[lanes_[l].job]) junk |= traffic.stall_percent > 0;
+        set_lane(junk_, l, junk);
       }
       busy |= Lanes{lanes_[l].job >= 0} << l;
     }
@@ -121,7 +125,7 @@ private:
     const auto& words = lanes_[l].fifo;
     set_lane(circuit_.value[fifo.written.ready], l, words.size() < fifo.capacity);
     set_lane(circuit_.value[fifo.read.valid], l, !words.empty());
-    Lanes junk = random_();
+    Lanes junk = junk_ >> l & 1 ? random_() : 0;
     for (size_t bit = 0; bit < fifo.read.data.size(); bit++)
       set_lane(circuit_.value[fifo.read.data[bit]], l,
                words.empty() ? junk >> bit % 64 & 1 : words.front()[bit]);
@@ -168,7 +172,7 @@ private:
       if (!stream.is_input) continue;
       Lanes valid = circuit_.value[stream.valid];
       for (size_t bit = 0; bit < held_[s].size(); bit++)
-        circuit_.value[stream.data[bit]] = (held_[s][bit] & valid) | (random_() & ~valid);
+        circuit_.value[stream.data[bit]] = (held_[s][bit] & valid) | (random_() & ~valid & junk_);
     }
   }
 

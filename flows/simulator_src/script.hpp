@@ -29,7 +29,7 @@ struct Fifo {
 
 struct Script {
   Node reset;
-  bool reset_level;
+  bool reset_level, always_junk;
   Fifo fifo;
   long patience, drain;
   std::vector<Stream> streams;
@@ -77,6 +77,7 @@ struct Script {
     reset_level = count(in);
     size_t fifo_width = count(in);
     fifo.capacity = count(in);
+    always_junk = count(in);
     auto fifo_side = [&](bool is_input, const std::string& name) {
       Stream side{is_input, named(is_input, name + "_valid"), named(!is_input, name + "_ready"), {}, -1};
       for (size_t bit = 0; bit < fifo_width; bit++)

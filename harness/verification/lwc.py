@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import Literal
 
 from cipherbench.flows.simulator import Stream, Trace
 from cipherbench.harness.vectors.codes import EOI, EOT, LAST, PARTIAL, Code, Type
@@ -19,6 +20,8 @@ _ROLES = {Type.TAG: "tag", Type.DIGEST: "digest"}
 
 Pieces = Iterable[tuple[bytes, bool]]
 """Each segment's bytes, and whether it is the final one."""
+LastFlag = Literal["on the status alone", "on the status", "ignored"]
+"""What do_last must do. Unless it is the first, the headers show where an operation ends."""
 
 
 class LwcProtocol(Protocol):
@@ -29,7 +32,7 @@ class LwcProtocol(Protocol):
         has_ad_and_tag: bool = True,
         own_cuts: int | None = None,
         framing: Framing | None = None,
-        has_last: bool = True,
+        last: LastFlag = "on the status alone",
     ) -> None:
         """With `own_cuts`, the core may cut its output message at any multiple of those bytes."""
         self._own_cuts = own_cuts
@@ -37,13 +40,15 @@ class LwcProtocol(Protocol):
         self._key_width = key_width
         self._is_aead = has_ad_and_tag
         self._framing = (framing or Framing()) if has_ad_and_tag else STREAM_FRAMING
-        self._has_last = has_last
+        self._last = last
+        self._parses_ends = last != "on the status alone"
         self._header_words = len(_header(Type.TAG, 0, 0, width))
         self.inputs = (
             Stream("pdi", True, (("data", width),)),
             Stream("sdi", True, (("data", key_width),)),
         )
-        self.output = Stream("do", False, (("data", width), *[("last", 1)] * has_last))
+        fields = (("data", width), *[("last", 1)] * (last != "ignored"))
+        self.output = Stream("do", False, fields, self._parses_ends)
 
     @property
     def end_bit(self) -> int:
@@ -80,20 +85,22 @@ class LwcProtocol(Protocol):
         return b"".join(data for _, data in self._parse(words) if data is not None)
 
     def with_ends(self, trace: Trace) -> Trace:
-        if self._has_last:
+        if not self._parses_ends:
             return trace
-        words = list(trace.transfers["do"])
+        sent, end = trace.transfers["do"], 1 << self._width
+        words = [word._replace(value=word.value % end) for word in sent]
         for at, data in self._parse([word.value for word in words]):
             if data is None:
-                words[at] = words[at]._replace(value=words[at].value | 1 << self._width)
+                lacks_last = self._last != "ignored" and sent[at].value < end
+                words[at] = words[at]._replace(value=words[at].value | end | lacks_last * end << 1)
         return replace(trace, transfers={**trace.transfers, "do": words})
 
     def show(self, word: int) -> str:
-        last, data = divmod(word, 1 << self._width)
+        marks, data = divmod(word, 1 << self._width)
         statuses = {_code(code, self._width): code.name for code in (Code.SUCCESS, Code.FAILURE)}
         text = f"{data:0{self._width // 4}X}"
-        other = "with do_last" if self._has_last else "a status"
-        return f"{text} ({statuses.get(data, other)})" if last else text
+        name = statuses.get(data, "a status" if self._parses_ends else "with do_last")
+        return f"{text} ({name}{', without do_last' * (marks >> 1)})" if marks else text
 
     def _bytes(self, words: Sequence[int]) -> bytes:
         return b"".join((word % (1 << self._width)).to_bytes(self._width // 8) for word in words)
@@ -189,8 +196,8 @@ class LwcProtocol(Protocol):
 
     def _planned_output(self, op: Operation) -> Pieces:
         """The output message's segments, or the most that a core may make of it."""
-        # With no do_last, the simulator counts words to know when an operation is over.
-        if self._own_cuts is None or not self._has_last:
+        # Where it cannot go by do_last, the simulator counts words to find an operation's end.
+        if self._own_cuts is None or self._parses_ends:
             message = self._message_out(op)
             return self._final_block_apart(op, message) or _pieces(message, op.data_segment)
         # A forgery's plaintext may be as long as its ciphertext, with a short block made whole.

@@ -18,7 +18,7 @@ from cipherbench.harness.errors import InputError, unknown
 from cipherbench.harness.verification import known_answers, plan, timing
 from cipherbench.harness.verification.framing import Framing, framing_of
 from cipherbench.harness.verification.full_block import BlockProtocol, LineProtocol
-from cipherbench.harness.verification.lwc import LwcProtocol
+from cipherbench.harness.verification.lwc import LastFlag, LwcProtocol
 from cipherbench.harness.verification.operations import Case, Operation, Operations, api_only
 from cipherbench.harness.verification.ports import check_ports
 from cipherbench.harness.verification.protocol import Placed, Protocol
@@ -56,9 +56,13 @@ def protocol_of(design: Design, framing: Framing | None = None) -> Protocol:
     if algorithm.kind == "block":
         return BlockProtocol(table.width, algorithm.key_bits, table.decrypts)
     own_cuts = algorithm.block_bytes if algorithm.expands else None
-    has_last = not (table.interface == "caesar" and api_only(design))
+    last: LastFlag = "on the status alone"
+    if api_only(design) and table.interface == "caesar":
+        last = "ignored"
+    elif api_only(design) and not algorithm.expands:
+        last = "on the status"  # all that GMU's testbench checks, and all that its AES-GCM does
     is_aead = algorithm.kind == "aead"
-    return LwcProtocol(table.width, design.key_width, is_aead, own_cuts, framing, has_last)
+    return LwcProtocol(table.width, design.key_width, is_aead, own_cuts, framing, last)
 
 
 class Suite:
@@ -77,7 +81,8 @@ class Suite:
         self._protocol = protocol_of(design, framing)
         self.streams = self._protocol.streams
         fifo = (table.width, 8 * FIFO_BYTES // table.width) if table.two_pass else (0, 0)
-        self.wiring = Wiring(int(table.reset == "high"), *fifo)
+        # A core that reads its idle data lines is at fault only where its input has to wait.
+        self.wiring = Wiring(int(table.reset == "high"), *fifo, int(not api_only(design)))
         self._plan = self._planned(make)
         self._questions = list(make.unanswered)
 

@@ -51,7 +51,7 @@ def find_faults(
 
 
 def _is_done(protocol: Protocol, placed: Sequence[Placed], trace: Trace) -> bool:
-    """With no do_last, the simulator waits in vain for words that a core may leave out."""
+    """Where it counts words, the simulator waits in vain for words that a core may leave out."""
     if trace.ending == "hang" and protocol.end_bit != protocol.output.end_bit:
         return all(
             len(trace.transfers[name]) >= starts[name] + len(words)

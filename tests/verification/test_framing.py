@@ -101,11 +101,29 @@ def test_what_cannot_be_derived_from_is_refused_by_line(tmp_path):
     ("status", "left", "fault"), [(0xF, 0, None), (0xE, 0, "not rejected"), (0xF, 1, "hangs")]
 )
 def test_with_no_do_last_a_forgerys_plaintext_may_be_held_back(status, left, fault):
-    protocol = LwcProtocol(32, 32, has_last=False)
+    protocol = LwcProtocol(32, 32, last="ignored")
     forged = Operation("decrypt", bytes(8), NONCE, AD, CT, PT, TAG, outcome="forged")
     case = Case("forged", "forgery", (forged,))
     job, placed = protocol.encode(case)
     moved = {name: [Transfer(0, 0, 0)] * (len(sent) - left) for name, sent in job.inputs.items()}
     trace = Trace("hang", 10_000, moved | {"do": [Transfer(0, 0, status << 28)]})
     found = find_fault(protocol, case, placed, protocol.with_ends(trace))
+    assert fault in found if fault else found is None
+
+
+@pytest.mark.parametrize(
+    ("rule", "raised", "fault"),
+    [
+        ("on the status", [6], None),
+        ("on the status", [5, 6], None),
+        ("on the status", [5], "is E0000000 (SUCCESS, without do_last)"),
+        ("on the status alone", [5, 6], "is 70707070 (with do_last)"),
+    ],
+)
+def test_where_do_last_must_be(rule, raised, fault):
+    protocol = LwcProtocol(32, 32, last=rule)
+    case = Case("plain", "random", (Operation("decrypt", bytes(8), NONCE, AD, CT, PT, TAG),))
+    sent = enumerate(words("do", 0xE0, [(0x43, PT)]))
+    trace = Trace("done", 0, {"do": [Transfer(0, 0, (at in raised) << 32 | w) for at, w in sent]})
+    found = find_fault(protocol, case, protocol.encode(case)[1], protocol.with_ends(trace))
     assert fault in found if fault else found is None

@@ -186,6 +186,12 @@ def test_a_fault_only_under_stalls(tmp_path, shared_workspace):
     assert verification.stall_failures >= verdict["failed"] > 0
 
 
+def test_reading_idle_data_lines_is_a_fault_under_stalls(tmp_path, verify):
+    upset = "toy.sv", ".rst_i(rst)", ".rst_i(rst || (!pdi_valid && pdi_data[3:0] == 4'h8))"
+    verdict = verify(guest(tmp_path, edits=[upset]))
+    assert failed(verdict) and verdict.report.only_under_stalls
+
+
 def test_a_core_that_cannot_reuse_a_key(tmp_path, verify, passes):
     forgets = "toy_cipher.sv", "sum_q <= '0;\n      end", "sum_q <= '0;\n key_q <= '0;\n end"
     files = word_files(decrypt=False)
