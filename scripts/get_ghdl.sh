@@ -23,7 +23,8 @@ command -v apt-get >/dev/null && [ -f "$keyring" ] ||
   fail "this script is for amd64. Elsewhere, put GHDL 5 or later on PATH"
 
 mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI) $(RELEASE)' |
-  awk -v release="$(. /etc/os-release && echo "$VERSION_CODENAME")" '$2 == release { print $1; exit }')
+  awk -v release="$(. /etc/os-release && echo "$VERSION_CODENAME")" \
+    '$2 == release || $2 ~ /^(old)*stable$/ && $1 ~ /\/debian\/?$/ { print $1; exit }')
 [ -n "$mirror" ] || fail "apt's sources name no Debian mirror"
 
 mkdir -p "$(dirname "$home")"
