@@ -95,7 +95,7 @@ class Catalogue:
         for file, description in descriptions.items():
             for name, table in description.algorithms.items():
                 if name not in algorithms:
-                    algorithms[name] = Algorithm(name, table, file.parent)
+                    algorithms[name] = Algorithm(name, table, file)
                     continue
                 folder = algorithms[name].folder
                 self._report(file, f"{file}: algorithm {name} is already described in {folder}")

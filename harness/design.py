@@ -41,7 +41,12 @@ class Model(Protocol):
 class Algorithm:
     name: str
     table: AlgorithmTable
-    folder: Path
+    file: Path
+    """Its description."""
+
+    @property
+    def folder(self) -> Path:
+        return self.file.parent
 
     @property
     def vectors(self) -> Path | None:
@@ -66,7 +71,7 @@ class Algorithm:
             _LOG.warning(
                 "warning: the model %s is a program, and is not run. If you trust it: "
                 "cipherbench add %s --allow-model, or set %s=1",
-                *(path, shlex.quote(str(self.folder)), ALLOW_ALL),
+                *(path, shlex.quote(str(self.file)), ALLOW_ALL),
             )
             return None
         spec = importlib.util.spec_from_file_location(f"cipherbench_model_{self.name}", path)

@@ -16,6 +16,7 @@ from cipherbench.harness.vectors.reader import read_vector_folder
 from cipherbench.harness.vectors.records import VectorCase, VectorSet
 
 _RECORDS_TRIED = 4
+_NO_NAMES = ("None", "encrypt")
 
 
 @dataclass
@@ -95,7 +96,7 @@ def _name(vectors: VectorSet, parameters: Iterable[str]) -> str | None:
         r"crypto_aead/([\w.]+)", vectors.parameters.get("algorithm_class_paths", "")
     )
     names = [*map(vectors.parameters.get, parameters), library[1] if library else None]
-    return next((name for name in names if name and name != "None"), None)
+    return next((name for name in names if name and name not in _NO_NAMES), None)
 
 
 def _common_cut(cases: Sequence[VectorCase]) -> int | None:

@@ -9,7 +9,7 @@ from cipherbench.harness.errors import InputError
 from cipherbench.harness.text_files import read_text
 
 MAX_BYTES = 1 << 20
-FILE_NAME = re.compile(r"(?i)sources?[_-]?list.*\.txt")
+FILE_NAME = re.compile(r"(?i)sources?[_-]?list(?!.*(tb|sim|test)).*\.txt")
 
 _COMMENT = re.compile(r"^(#|--|//).*|(?<=\s)(#|--|//)(\s.*|[^/\\]*)$")
 _INCLUDE_FOLDER = "+incdir+"

@@ -103,7 +103,8 @@ class Survey:
         if variant.layout == "core":
             sources = self._fusesoc_sources(variant.path, found)
         else:
-            paths = {variant.layout: [variant.path] if variant.layout == "files" else variant.path}
+            plain = list(dict.fromkeys([variant.path, variant.folder]))
+            paths = {variant.layout: plain if variant.layout == "files" else variant.path}
             keys = paths | {"top": choices.top, "include_folders": list(choices.include)}
             found.design |= keys | {"vhdl_standard": choices.vhdl_standard}
             layout = Layout(SourcesTable.validated(found.design, "the flags"), Path())

@@ -96,6 +96,8 @@ def add(
     )
     addition = Addition(path, name, open_workspace(workspace))
     if output is not None or (root := addition.own_description) is None:
+        if allow_model:
+            raise InputError(f"--allow-model is for a description with a model, and {path} is none")
         added = addition.describe(choices, output)
     elif choices == Choices():
         added = addition.link(root, allow_model)

@@ -202,6 +202,9 @@ def test_a_plain_folder_names_each_flag_that_it_needs(core, workspace, tmp_path)
     assert file_names(added.designs[0]) == ["LWC.v", "keep.v", "xor32.vh"]
     assert "give --block-bits" in added.findings["mine"].notes[0]
     assert "give --reuses-key" in added.findings["mine"].facts["key reuse"]
+    assert (
+        len(file_names(add(core / "rtl" / "LWC.v", workspace, width=32, **flags).designs[0])) == 3
+    )
     write(core / "rtl" / "second.v", (core / "rtl/LWC.v").read_text().replace("LWC", "AEAD"))
     with pytest.raises(InputError, match=r"the top may be LWC or AEAD\. Give --top"):
         add(core, workspace, width=32, **flags)
