@@ -15,6 +15,8 @@ from cipherbench.flows.step import Step
 from cipherbench.flows.tools import SIMULATOR
 
 RESET = "rst"
+LANES = 64
+"""Jobs that run at once."""
 PATIENCE = 10_000
 """Cycles in which no word moves that make a hang."""
 DRAIN = 400
@@ -122,6 +124,11 @@ def read_ports(blif: bytes) -> dict[str, Port]:
         widths = Counter(bit.partition("[")[0] for bit in names.decode(errors="replace").split())
         ports |= {name: Port(direction == b"in", bits) for name, bits in widths.items()}
     return ports
+
+
+def powering_up_at_zero(blif: bytes) -> bytes:
+    """Registers with no initial value otherwise start at random."""
+    return re.sub(rb"(?m)^(\.latch .*) [23]$", rb"\1 0", blif)
 
 
 def write_script(

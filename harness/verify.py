@@ -15,7 +15,7 @@ from cipherbench.harness.errors import InputError
 from cipherbench.harness.open_flow import OpenFlow
 from cipherbench.harness.request import Request
 from cipherbench.harness.runner import Runner
-from cipherbench.harness.verification.report import ONLY_STALLS, STALL_HINT, Report
+from cipherbench.harness.verification.report import ONLY_STALLS, RESET_HINT, STALL_HINT, Report
 from cipherbench.harness.verification.suite import Suite
 
 _FAILURES_SHOWN = 5
@@ -87,6 +87,7 @@ class Verdict:
                     f"{self.design}: FAILED {len(failures)} cases"
                     + f": it is {ONLY_STALLS}" * only_stalls,
                     *map(str, failures[:_FAILURES_SHOWN]),
+                    *[RESET_HINT] * report.lacks_reset,
                     *filter(None, [self.blame]),
                     f"For a waveform, add: --case {failures[0].case.name} --wave failure.vcd",
                     *[STALL_HINT] * only_stalls,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cipherbench.harness.errors import InputError
 from cipherbench.harness.verification import cases, timing, vector_cases
 from cipherbench.harness.verification.known_answers import AnswerFile
-from cipherbench.harness.verification.operations import Case, Operations
+from cipherbench.harness.verification.operations import Case, Operations, api_only
 
 _MOST_TIMED_RECORDS = 256
 
@@ -34,6 +34,10 @@ def whole_plan(make: Operations, files: Sequence[AnswerFile], streams: Sequence[
     if make.design.vector_files or not make.has_model:
         drawn = [*known, *(op for case in planned for op in case.operations if op.self_answered)]
         planned += vector_cases.stalls(make, drawn, streams)
+    if make.design.table.allow_stall_failures or api_only(make.design) or not make.has_model:
+        # "Only under stalls" is then true of the very same operations.
+        stalled = [case for case in planned if case.group == "stall"]
+        planned += [Case(f"{case.name}-unstalled", "random", case.operations) for case in stalled]
     # Speed counts only for what some answer from outside the core has shown to be right.
     also_hashes = make.algorithm.kind != "hash" and any(op.mode == "hash" for op in known)
     probes = [*timing.probes(make), *(timing.hash_probes(make) if also_hashes else [])]

@@ -9,6 +9,9 @@ from cipherbench.db.records import Basis, Level, LongRate, Timing, Verification
 from cipherbench.harness.verification.operations import Case, Operation
 
 ONLY_STALLS = "right without stalls, and fails only under stalls"
+RESET_HINT = (
+    "The first failed case passes if all registers power up at zero, so one of them lacks a reset"
+)
 STALL_HINT = (
     "To rank it with a mark, add it with --allow-stall-failures, "
     "or set allow_stall_failures = true in its description"
@@ -44,6 +47,8 @@ class Report:
     """Failures under stalls, where they are the only ones and the description allows them."""
     record_cycles: Sequence[RecordCycles] = ()
     fifo_bytes: int | None = None
+    lacks_reset: bool = False
+    """The first failure goes away if every register powers up at zero."""
 
     @property
     def only_under_stalls(self) -> bool:
@@ -54,6 +59,7 @@ class Report:
         groups = Counter(failure.case.group for failure in self.failures)
         counts = ", ".join(f"{count} {group}" for group, count in groups.items())
         text = f"{self.failures[0]} (failed cases: {counts})"
+        text += f". {RESET_HINT}" * self.lacks_reset
         return f"it is {ONLY_STALLS}: {text}. {STALL_HINT}" if self.only_under_stalls else text
 
     def record(self, level: Level, netlist: "Report | None" = None) -> Verification:

@@ -6,6 +6,7 @@ hold the core, and any later netlist of it, to that answer.
 
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from random import Random
@@ -37,6 +38,7 @@ FIFO_BYTES = 8192
 """Of a two-pass core's FIFO, as in GMU's package."""
 # The core must agree with both, so a sample is enough to tell a wrong algorithm from a wrong core.
 _OWN_RECORDS_FOR_THE_MODEL = 32
+_LONGEST_RETRIED = 2000
 
 
 def protocol_of(design: Design, framing: Framing | None = None) -> Protocol:
@@ -97,7 +99,19 @@ class Suite:
 
     async def run(self, gates: bytes, run_step: RunStep) -> Report:
         await self.ask(gates, run_step)
-        return self.judge(await _simulate(gates, self.script, run_step))
+        report = self.judge(await _simulate(gates, self.script, run_step))
+        if report.failures and await self._lacks_reset(report.failures[0].case, gates, run_step):
+            return replace(report, lacks_reset=True)
+        return report
+
+    async def _lacks_reset(self, failed: Case, gates: bytes, run_step: RunStep) -> bool:
+        """The case passes once registers start at zero, in every lane and so not by chance."""
+        job, cleared = self._encoded[failed.name][0], simulator.powering_up_at_zero(gates)
+        if failed.stalls or _input_words(job) > _LONGEST_RETRIED:
+            return False
+        script = write_script(self.streams, [job] * simulator.LANES, self.wiring)
+        traces = read_traces(await _simulate(cleared, script, run_step), self.streams)
+        return not any(self._observe(failed, trace)[1] for trace in traces)
 
     async def ask(self, gates: bytes, run_step: RunStep) -> None:
         """The first round. It is not judged, since a fault in it shows again in the second."""
@@ -125,7 +139,7 @@ class Suite:
         assert not self._questions
         encoded = {case.name: self._protocol.encode(case) for case in self.cases}
         assert len(encoded) == len(self.cases)
-        return dict(sorted(encoded.items(), key=lambda e: -sum(map(len, e[1][0].inputs.values()))))
+        return dict(sorted(encoded.items(), key=lambda entry: -_input_words(entry[1][0])))
 
     @cached_property
     def script(self) -> bytes:
@@ -188,6 +202,10 @@ class Suite:
             record_cycles,
             FIFO_BYTES if design.table.two_pass else None,
         )
+
+
+def _input_words(job: Job) -> int:
+    return sum(map(len, job.inputs.values()))
 
 
 async def _simulate(gates: bytes, script: bytes, run_step: RunStep) -> bytes:

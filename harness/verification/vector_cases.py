@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from cipherbench.flows.simulator import LANES
 from cipherbench.harness.verification import cases
 from cipherbench.harness.verification.known_answers import AnswerFile
 from cipherbench.harness.verification.operations import Case, Group, Operation, Operations
 
-_LANES = 64
 _FEWEST_IN_A_CASE = 8
 _MOST_DERIVED = 256
 _LONGEST_STALLED_BLOCKS = 24
@@ -49,7 +49,7 @@ def _can_reverse(make: Operations, op: Operation) -> bool:
 
 def _spread(name: str, group: Group, operations: Sequence[Operation]) -> Iterator[Case]:
     """Cuts a file's sequence into a case for each of the simulator's lanes."""
-    size = max(_FEWEST_IN_A_CASE, -(-len(operations) // _LANES))
+    size = max(_FEWEST_IN_A_CASE, -(-len(operations) // LANES))
     for start in range(0, len(operations), size):
         run: list[Operation] = []
         records, key = [], None

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 from guests import WordFiles, guest, word_files
@@ -192,6 +193,12 @@ def test_reading_idle_data_lines_is_a_fault_under_stalls(tmp_path, verify):
     assert failed(verdict) and verdict.report.only_under_stalls
 
 
+def test_a_missing_reset_is_named(tmp_path, verify):
+    no_reset = "toy_cipher.sv", "index_q <= '0;\n      sum_q <= '0;\n    end", "index_q <= '0;\nend"
+    assert "one of them lacks a reset" in str(verify(guest(tmp_path / "a", edits=[no_reset])))
+    assert "lacks a reset" not in str(verify(guest(tmp_path / "b", edits=[NO_TAG_CHECK])))
+
+
 def test_a_core_that_cannot_reuse_a_key(tmp_path, verify, passes):
     forgets = "toy_cipher.sv", "sum_q <= '0;\n      end", "sum_q <= '0;\n key_q <= '0;\n end"
     files = word_files(decrypt=False)
@@ -221,12 +228,18 @@ def test_nist_files_for_the_cipher_and_its_hash(tmp_path, passes):
     assert {timing.operation for timing in report.timings} == {"encrypt", "decrypt", "hash"}
 
 
-def test_a_full_block_core_with_known_answers_alone(tmp_path, passes, verified):
-    cores = shutil.copytree(TOY_CORES / "mixer", tmp_path / "mixer")
-    lines = (cores / "designs.toml").read_text().splitlines(keepends=True)
-    (cores / "designs.toml").write_text("".join(s for s in lines if not s.startswith("model")))
-    report = passes(Catalogue([cores]).designs["mixer-plain"])
-    assert (report.against, report.timings) == ("vectors", verified("mixer-plain").timings)
+@pytest.mark.parametrize("name", ["mixer-plain", "toy-stream-32", "toy-hash-8"])
+def test_other_kinds_with_known_answers_alone(catalogue, passes, verified, name):
+    design = catalogue.designs[name]
+    table = design.algorithm.table.model_copy(update={"model": None})
+    report = passes(replace(design, algorithm=replace(design.algorithm, table=table)))
+    assert (report.against, report.timings) == ("vectors", verified(name).timings)
+
+
+def test_a_fault_of_sequence_is_not_taken_for_one_of_stalls(tmp_path):
+    cases = Suite(guest(tmp_path)).cases
+    stalled = {case.operations for case in cases if case.stalls}
+    assert stalled and stalled <= {case.operations for case in cases if not case.stalls}
 
 
 def test_ports_and_vectors_that_do_not_fit(tmp_path, verify):
