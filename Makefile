@@ -39,7 +39,7 @@ lint: .venv/lint.ok
 	PYTHONPATH=build/types $(BIN)/lint-imports
 	$(BIN)/python scripts/lint_rtl.py
 
-reference: .venv/run.ok
+reference: .venv/extras.ok
 	@$(BIN)/cipherbench reference
 
 reference-check: .venv/run.ok

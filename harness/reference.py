@@ -1,15 +1,44 @@
 """Keeps the reference results in step with the designs and the flow."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from cipherbench.db.records import Result
 from cipherbench.db.reference import FOLDER, read_reference, write_reference
-from cipherbench.harness.campaign import Outcome, run_campaign
+from cipherbench.flows.errors import MissingToolError
+from cipherbench.harness.campaign import Outcome, requests_of, run_campaign
 from cipherbench.harness.catalogue import Catalogue
+from cipherbench.harness.config import PACKAGED, Config, read_config
 from cipherbench.harness.request import Request
 from cipherbench.harness.runner import Runner
 from cipherbench.harness.staleness import staleness
+
+
+def reference_configs() -> tuple[Config, Config]:
+    """For every design, and for the compact ones."""
+    return read_config(PACKAGED / "reference.toml"), read_config(PACKAGED / "reference-small.toml")
+
+
+def reference_requests(catalogue: Catalogue) -> list[Request]:
+    return [request for config in reference_configs() for request in requests_of(config, catalogue)]
+
+
+def requests_like_reference(
+    chosen: Config, catalogue: Catalogue, notify: Callable[[str], None]
+) -> list[Request]:
+    """Of the config, only the designs count. One behind the lightweight API is a compact one."""
+    main, small = (
+        config.replacing(designs=chosen.designs, params=chosen.params)
+        for config in reference_configs()
+    )
+    compact = [r for r in requests_of(small, catalogue) if r.design.table.interface == "lwc"]
+    for name in {request.target_name for request in compact}:
+        try:
+            small.find_target(name).tool_versions()
+        except MissingToolError as error:
+            notify(f"warning: the target {name} is left out: {error}")
+            compact = [request for request in compact if request.target_name != name]
+    return [*requests_of(main, catalogue), *compact]
 
 
 def outdated(

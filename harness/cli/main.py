@@ -22,6 +22,7 @@ from cipherbench.harness.cli import (
     measure,
     new,
     publish,
+    reference,
     vectors,
 )
 from cipherbench.harness.cli.options import CHOSEN_WORKSPACE, WorkspaceOption
@@ -46,7 +47,7 @@ for command in (add.add, new.new, vectors.vectors):
 app.command("import")(exchange.import_results)
 for command in (doctor.doctor, clean.clean):
     app.command()(command)
-app.command(hidden=True)(measure.reference)
+app.command(hidden=True)(reference.reference)
 
 
 def _show_version(wanted: bool) -> None:

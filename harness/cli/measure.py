@@ -1,8 +1,9 @@
-"""The commands that build designs: `run`, and `reference` for maintainers."""
+"""The command `run`."""
 
 import shlex
 import shutil
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -76,6 +77,10 @@ def run(
     seeds: SeedsOption = None,
     params: ParamsOption = None,
     native: NativeOption = False,
+    like_reference: Annotated[
+        bool,
+        typer.Option("--like-reference", help="The targets and effort of the results that ship."),
+    ] = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="List what is cached and what would be built.")
     ] = False,
@@ -90,7 +95,16 @@ def run(
 
     settings, catalogue, _ = open_config(config, designs, targets, seeds, params, native)
     place = open_workspace(workspace)
-    requests = requests_of(settings, catalogue)
+    if like_reference:
+        from cipherbench.harness.reference import requests_like_reference
+
+        if targets or seeds or native:
+            raise InputError("--like-reference sets the targets, the seeds and the tools itself")
+        if not (config or designs):
+            raise InputError("--like-reference needs the designs: give --design NAME, or a config")
+        requests = requests_like_reference(settings, catalogue, partial(print, file=sys.stderr))
+    else:
+        requests = requests_of(settings, catalogue)
     if dry_run:
         from cipherbench.harness.cli.outlook import print_outlook
 
@@ -116,34 +130,3 @@ def _serve_command(workspace: Path) -> str:
     if workspace != DEFAULT_ROOT:
         words += ["--workspace", str(workspace)]
     return shlex.join(words)
-
-
-def reference(
-    check: Annotated[bool, typer.Option("--check", help="List them; exit 1 if any.")] = False,
-    designs: DesignsOption = None,
-    targets: TargetsOption = None,
-    seeds: SeedsOption = None,
-    jobs: JobsOption = None,
-    scheduler: SchedulerOption = None,
-    workspace: WorkspaceOption = None,
-) -> None:
-    """Renew the reference results that are stale or missing."""
-    from cipherbench.harness.campaign import requests_of
-    from cipherbench.harness.catalogue import Catalogue
-    from cipherbench.harness.config import PACKAGED, read_config
-    from cipherbench.harness.reference import outdated, renew
-
-    settings = read_config(PACKAGED / "reference.toml").replacing(
-        designs=designs, targets=targets, seeds=seeds
-    )
-    catalogue = Catalogue()
-    due = outdated(requests_of(settings, catalogue), catalogue)
-    for request, reason in due:
-        print(f"{request}: {reason}", flush=True)
-    if not due:
-        print("No reference result is stale.")
-    if check or not due:
-        raise finish(int(bool(due)), catalogue)
-    with runners(open_workspace(workspace), settings, jobs, None, scheduler) as new_runner:
-        outcome = renew([request for request, _ in due], new_runner())
-    raise finish(outcome.exit_status, catalogue)

@@ -1,0 +1,50 @@
+"""The command `reference`, for maintainers."""
+
+from dataclasses import replace
+from typing import Annotated
+
+import typer
+
+from cipherbench.harness.cli.measure import SeedsOption
+from cipherbench.harness.cli.options import JobsOption, WorkspaceOption, finish, open_workspace
+from cipherbench.harness.cli.running import SchedulerOption, runners
+from cipherbench.harness.errors import InputError
+
+
+def reference(
+    check: Annotated[bool, typer.Option("--check", help="List them; exit 1 if any.")] = False,
+    designs: Annotated[
+        list[str] | None, typer.Option("--design", metavar="GLOB", help="Only these. Repeatable.")
+    ] = None,
+    targets: Annotated[
+        list[str] | None, typer.Option("--target", metavar="NAME", help="Only these. Repeatable.")
+    ] = None,
+    seeds: SeedsOption = None,
+    jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Renew the reference results that are stale or missing."""
+    from cipherbench.harness.catalogue import Catalogue
+    from cipherbench.harness.reference import outdated, reference_configs, reference_requests, renew
+
+    catalogue = Catalogue()
+    names = {design.name for design in catalogue.select(designs or ["*"])}
+    requests = [
+        replace(request, seed_count=seeds or request.seed_count)
+        for request in reference_requests(catalogue)
+        if request.design.name in names and (not targets or request.target_name in targets)
+    ]
+    if not requests:
+        raise InputError("no reference result is of those designs and targets")
+    due = outdated(requests, catalogue)
+    for request, reason in due:
+        print(f"{request}: {reason}", flush=True)
+    if not due:
+        print("No reference result is stale.")
+    if check or not due:
+        raise finish(int(bool(due)), catalogue)
+    settings, _ = reference_configs()
+    with runners(open_workspace(workspace), settings, jobs, None, scheduler) as new_runner:
+        outcome = renew([request for request, _ in due], new_runner())
+    raise finish(outcome.exit_status, catalogue)
