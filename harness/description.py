@@ -25,6 +25,10 @@ def _as_text(value: object) -> object:
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$", max_length=100)]
 Identifier = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 Bits = Annotated[int, Field(ge=0, le=1 << 16, multiple_of=8)]
+Width = Literal[8, 16, 32, 64, 128, 256]
+KeyWidth = Literal[8, 16, 32, 64, 128]
+Reset = Literal["high", "low"]
+VhdlYear = Literal["93", "2008"]
 PathText = Annotated[str, StringConstraints(pattern=r"^[^\x00]+$"), BeforeValidator(_as_text)]
 """Relative to the description, with either kind of slash."""
 
@@ -84,7 +88,7 @@ class SourcesTable(Table):
     files: tuple[PathText, ...] = ()
     top: Identifier | None = None
     include_folders: tuple[PathText, ...] = ()
-    vhdl_standard: Literal["93", "2008"] | None = None
+    vhdl_standard: VhdlYear | None = None
 
     @model_validator(mode="after")
     def _has_one_layout(self) -> Self:
@@ -101,8 +105,8 @@ class DesignTable(SourcesTable):
     description: str = ""
     author: str = "unknown"
     interface: Interface
-    width: Literal[8, 16, 32, 64, 128, 256]
-    key_width: Literal[8, 16, 32, 64, 128] | None = None
+    width: Width
+    key_width: KeyWidth | None = None
     parameters: dict[Name, int] = Field(default_factory=dict)
     family_parameters: dict[FamilyName, dict[Name, int]] = Field(default_factory=dict)
     decrypts: bool = True
@@ -112,7 +116,7 @@ class DesignTable(SourcesTable):
     segment_order: tuple[Literal["length", "npub", "ad", "data", "tag"], ...] = ()
     """Of a decryption, for a core with no pdi.txt to show it. An encryption has no tag."""
     two_pass: bool = False
-    reset: Literal["high", "low"] = "high"
+    reset: Reset = "high"
     allow_stall_failures: bool = False
     needs: tuple[HardBlock, ...] = ()
     limits: LimitsTable = LimitsTable()

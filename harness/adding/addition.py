@@ -1,5 +1,6 @@
 """Adds a core to a workspace. Nothing is written unless all that is to be written is sound."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -20,7 +21,7 @@ from cipherbench.harness.model_permission import set_permission
 from cipherbench.harness.text_files import MAX_TOML_BYTES, Table, parse_toml, read_text
 from cipherbench.harness.workspace import Workspace
 
-_GENERAL_NAMES = ("designs", "source_list", "sources_list", "src_rtl", "rtl", "src", "hardware")
+_GENERAL_NAME = re.compile(r"(?i)designs|sources?_list|src_rtl|rtl|src|hardware|v[0-9]+")
 
 
 @dataclass
@@ -142,14 +143,14 @@ class Addition:
         other = self._catalogue.designs.get(name)
         if other and other.file.is_relative_to(PACKAGED_CORES):
             raise InputError(f"{name} is a design that ships. Give another --name")
-        own = [path for path in (self._replaced, root, self._path) if path]
-        if other and not any(map(other.file.is_relative_to, own[: 2 if root else 3])):
+        own = filter(None, (self._replaced, root or self._path))
+        if other and not any(map(other.file.is_relative_to, own)):
             raise InputError(f"{name} is already described in {other.file}. Give another --name")
 
 
 def _default_name(path: Path) -> str:
     names = [path.name if path.is_dir() else path.stem, *(above.name for above in path.parents)]
-    return as_name(next(name for name in names if name.lower() not in _GENERAL_NAMES))
+    return as_name(next(name for name in names if not _GENERAL_NAME.fullmatch(name)))
 
 
 def _output_file(output: Path) -> Path:

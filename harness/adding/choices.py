@@ -3,6 +3,20 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import get_args
+
+from cipherbench.db.records import Interface
+from cipherbench.flows.source_files import check_name
+from cipherbench.harness.description import KeyWidth, Reset, VhdlYear, Width
+from cipherbench.harness.errors import InputError
+
+_ALLOWED = {
+    "interface": get_args(Interface),
+    "width": get_args(Width),
+    "key_width": get_args(KeyWidth),
+    "reset": get_args(Reset),
+    "vhdl_standard": get_args(VhdlYear),
+}
 
 
 @dataclass(frozen=True)
@@ -25,3 +39,16 @@ class Choices:
     include: Sequence[Path] = ()
     param: Mapping[str, int] = field(default_factory=dict)
     allow_stall_failures: bool = False
+
+    def __post_init__(self) -> None:
+        for name, allowed in _ALLOWED.items():
+            if getattr(self, name) not in (None, *allowed):
+                listed = ", ".join(map(str, allowed))
+                raise InputError(f"--{name.replace('_', '-')} must be one of {listed}")
+        if (self.block_bits or 0) % 8:
+            raise InputError("--block-bits must be a multiple of 8")
+        if self.top is not None:
+            check_name(self.top)
+        for path in (*self.vectors, *self.include):
+            if not path.exists():
+                raise InputError(f"{path} does not exist")

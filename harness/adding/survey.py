@@ -11,7 +11,7 @@ from cipherbench.flows.sources import Sources
 from cipherbench.flows.tools import user_cache
 from cipherbench.harness.adding.answers import Answers, agrees, read_answers
 from cipherbench.harness.adding.choices import Choices
-from cipherbench.harness.adding.folders import shown
+from cipherbench.harness.adding.folders import find_file, shown
 from cipherbench.harness.adding.layout import Layout
 from cipherbench.harness.adding.segment_order import segment_order
 from cipherbench.harness.adding.top import MASKED, Top
@@ -50,7 +50,8 @@ class Survey:
         self._root = root
         self._choices = choices
         self._ours = ours
-        self._search = VectorSearch(root, ours.get(choices.algorithm or ""))
+        self._named = ours.get(choices.algorithm or "")
+        self._search = VectorSearch(root, self._named)
         roots = list(dict.fromkeys([PACKAGED_CORES, root]))
         self._library = CoreLibrary(roots, user_cache() / "fusesoc")
 
@@ -140,11 +141,18 @@ class Survey:
         self, variant: Variant, xeda: Xeda | None, width: int | None, key_width: int | None
     ) -> list[Answers]:
         """The main set comes first."""
-        paths = [_vector_path(path) for path in self._choices.vectors]
+        paths = list(map(_vector_path, self._choices.vectors))
         named = xeda.pdi_file if xeda else None
         if not paths and named and named.name.lower() == "pdi.txt" and named.is_file():
             paths = [named.parent]
-        sets = [read_answers(path, width, key_width) for path in paths]
+        sets: list[Answers] = []
+        for path in paths:
+            # The user may name a folder of several sets, such as KAT.
+            below = []
+            if path.is_dir() and not find_file(path, "pdi.txt"):
+                search = VectorSearch(path, self._named, levels_above=0)
+                below = search.find(path, variant.label, width, key_width)
+            sets += below or [read_answers(path, width, key_width)]
         sets = sets or self._search.find(variant.folder, variant.label, width, key_width)
         if not sets and self._choices.algorithm is None:
             raise InputError(
@@ -155,13 +163,13 @@ class Survey:
 
     def _recognise(self, sets: list[Answers]) -> Algorithm | None:
         name = self._choices.algorithm
-        if name is not None and name in self._ours:
-            if sets and not agrees(self._ours[name], sets[0]):
+        if self._named:
+            if sets and not agrees(self._named, sets[0]):
                 raise InputError(
                     f"the vectors in {sets[0].path} are not those of {name}. "
                     "Give others with --vectors, or another --algorithm"
                 )
-            return self._ours[name]
+            return self._named
         if not sets:
             missing = unknown("algorithm", name or "", self._ours)
             raise InputError(f"{missing}\nFor an algorithm of your own, give --vectors PATH")
@@ -236,8 +244,6 @@ class Survey:
 
 
 def _vector_path(path: Path) -> Path:
-    if not path.exists():
-        raise InputError(f"--vectors: {path} does not exist")
     is_words = path.name.lower() in ("pdi.txt", "sdi.txt", "do.txt")
     return path.parent if is_words else path
 

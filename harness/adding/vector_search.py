@@ -21,9 +21,10 @@ _VARIANT = re.compile(r"(?i)v[0-9]+(?![a-z0-9])")
 
 
 class VectorSearch:
-    def __init__(self, root: Path, algorithm: Algorithm | None) -> None:
+    def __init__(self, root: Path, algorithm: Algorithm | None, levels_above: int = 3) -> None:
         """Looks under the folder, and if there is nothing, in the KAT folders above it."""
         self._root = root
+        self._above = folders_above(root, levels_above)[1:]
         self._algorithm = algorithm
 
     def find(
@@ -31,7 +32,7 @@ class VectorSearch:
     ) -> list[Answers]:
         """The main set comes first. Empty if there are none."""
         paths = _of_variant(self._found, label)
-        paths = _best(paths, [len(Path(os.path.commonpath([path, near])).parts) for path in paths])
+        paths = _best(paths, [(len(Path(os.path.commonpath([p, near])).parts),) for p in paths])
         rank = [(p.name == _FOR_VERIFICATION, not _FOR_TIMING.fullmatch(p.name)) for p in paths]
         sets = _of_width(_best(paths, rank), width, key_width)
         if self._algorithm:
@@ -50,7 +51,7 @@ class VectorSearch:
     @cached_property
     def _found(self) -> list[Path]:
         found = _vectors_among(files_under(self._root))
-        for above in folders_above(self._root, 3)[1:]:
+        for above in self._above:
             folders = [c for c in children_of(above) if c.name.upper().startswith("KAT")]
             found = found or _vectors_among([f for c in folders for f in files_under(c)])
         return found
@@ -86,8 +87,8 @@ def _numbers(names: Collection[str]) -> set[str]:
     return {found[0] for name in names if (found := _VARIANT.match(name))}
 
 
-def _best(paths: Sequence[Path], scores: Sequence[object]) -> list[Path]:
-    best = max(scores, default=None)  # type: ignore[type-var]
+def _best(paths: Sequence[Path], scores: Sequence[tuple[int, ...]]) -> list[Path]:
+    best = max(scores, default=None)
     return [path for path, score in zip(paths, scores, strict=True) if score == best]
 
 

@@ -26,7 +26,7 @@ def add(
         ),
     ],
     name: Annotated[
-        str | None, typer.Option("--name", metavar="NAME", help="Default: the last part of PATH.")
+        str | None, typer.Option("--name", metavar="NAME", help="Default: from PATH.")
     ] = None,
     variant: Annotated[list[str] | None, _flag("LABEL", "Only this one. Repeatable.")] = None,
     top: Annotated[str | None, _flag("NAME", "The top module or entity.")] = None,
@@ -38,8 +38,8 @@ def add(
     cipher: Annotated[str | None, _flag("NAME", "Its row in the rankings.")] = None,
     author: Annotated[str | None, _flag("TEXT", "Who wrote the core.")] = None,
     interface: Annotated[str | None, _flag("KIND", "lwc, caesar or full-block.")] = None,
-    width: Annotated[int | None, _flag("BITS", "Of PDI and DO, or of a block.", min=8)] = None,
-    key_width: Annotated[int | None, _flag("BITS", "Of SDI.", min=8)] = None,
+    width: Annotated[int | None, _flag("BITS", "Of PDI and DO, or of a block.")] = None,
+    key_width: Annotated[int | None, _flag("BITS", "Of SDI.")] = None,
     block_bits: Annotated[int | None, _flag("BITS", "A message block.", min=8, max=65536)] = None,
     line_blocks: Annotated[int | None, _flag("N", "A line engine's line.", min=1, max=4096)] = None,
     reuses_key: Annotated[
@@ -72,8 +72,6 @@ def add(
     values = parse_sweep(param or [])
     if any(len(given) > 1 for given in values.values()):
         raise InputError("add --param takes one value. To sweep, give the values to `run`")
-    if block_bits and block_bits % 8:
-        raise InputError("--block-bits must be a multiple of 8")
     choices = Choices(
         variant=tuple(variant or ()),
         top=top,

@@ -118,8 +118,11 @@ def test_vectors_are_matched_by_the_width_of_the_ports(core, workspace):
     edit(core / "config.vhd", ":= 4", ":= 2 ** 1")
     for width in (8, 16, 32):
         write_vectors(core / "KAT" / str(width), width)
-    (design,) = add(core, workspace).designs
-    assert (design.table.width, [path.name for path in design.vector_files]) == (16, ["16"])
+    for flags in ({}, {"vectors": [core / "KAT"]}):
+        (design,) = add(core, workspace, **flags).designs
+        assert (design.table.width, [path.name for path in design.vector_files]) == (16, ["16"])
+    with pytest.raises(InputError, match="--width must be one of 8, 16, 32, 64, 128, 256"):
+        add(core, workspace, width=24)
 
 
 def test_vectors_of_two_algorithms_need_the_flag(core, workspace):
