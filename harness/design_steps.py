@@ -1,7 +1,6 @@
 """Runs the steps of one design, and remembers their logs."""
 
 import asyncio
-import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import replace
@@ -118,7 +117,7 @@ class DesignSteps:
         if difference.is_undefined:
             return f"The core is at fault: it leaves an output undefined ({difference})"
         # VHDL starts an integer or a state at its first value, where hardware starts at any.
-        cleared = re.sub(rb"(?m)^(\.latch .*) [23]$", rb"\1 0", gates)
+        cleared = simulator.powering_up_at_zero(gates)
         retried = await self.verify(suite, cleared, "verify with cleared registers")
         if all(failure.case.name != case for failure in retried.failures):
             return (

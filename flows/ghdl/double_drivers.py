@@ -27,7 +27,10 @@ def without_drivers(sources: Sources, log: str) -> Sources | None:
 
 def mattered(log: str, modules: Sequence[Module]) -> bool:
     """Whether the netlist reads the signal that the log complained of, or has it as a port."""
-    name = found[2].lower() if (found := _COMPLAINT.search(log)) else None
+    found = _COMPLAINT.search(log)
+    if found is None:
+        return False
+    name = found[2].lower()
     for module in modules:
         read = {net for cell in module.cells for net in cell.inputs}
         signals = (cell for cell in module.cells if cell.name.lower().rpartition(".")[2] == name)
