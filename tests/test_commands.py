@@ -178,7 +178,7 @@ def test_bad_usage(workspace, args, message):
     ("file", "old", "new", "status", "message"),
     [
         ("toy.sv", "cipher ();", "cipher ()", 1, r"my cores/toy\.sv:22: ERROR: expected ';'"),
-        ("toy.core", "files: [", "files: [[", 2, r"my cores/toy\.core: "),
+        ("toy.core", "[toy_cipher", "[[toy_cipher", 2, r"my cores/toy\.core: "),
         ("toy.core", "toy.sv", "gone.sv", 2, r"cannot read .*my cores/gone\.sv"),
         ("toy.core", "  W: {", "  WIDTH: {", 2, r"my cores/toy\.core: .*W"),
         ("model.py", "AEAD, ODD", "import nothing\nAEAD, ODD", 2, r"model\.py does not load"),
