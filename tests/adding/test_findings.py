@@ -125,6 +125,18 @@ def test_vectors_are_matched_by_the_width_of_the_ports(core, workspace):
         add(core, workspace, width=24)
 
 
+def test_a_further_set_is_taken_for_the_hashing_that_it_shows(core, workspace):
+    write(copy_hdl(core, *VERILOG) / "source_list.txt", "\n".join(VERILOG))
+    write_vectors(core / "KAT" / "kats_for_verification")
+    write_vectors(core / "KAT" / "generic_aead_sizes_reuse_key")
+    hashing = core / "KAT" / "blanket_hash_test"
+    write(hashing / "pdi.txt", "INS = 80000000\nHDR = 77000000\n")
+    write(hashing / "do.txt", "HDR = 93000008\nDAT = 0011223344556677\nSTT = E0000000\n")
+    (design,) = add(core, workspace).designs
+    assert [path.name for path in design.vector_files] == ["kats_for_verification", hashing.name]
+    assert (design.facts.kind, design.table.hash_bits) == ("aead", 64)
+
+
 def test_vectors_of_two_algorithms_need_the_flag(core, workspace):
     write(copy_hdl(core, *VERILOG) / "source_list.txt", "\n".join(VERILOG))
     write_vectors(core / "KAT" / "v1", banner="# aead - one\n")
