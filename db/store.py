@@ -50,7 +50,8 @@ class Store:
         """Every result, oldest first."""
         with self._reading() as (connection, version):
             query = "SELECT id, record FROM results ORDER BY created, id"
-            return [self._parse(*row) for row in connection.execute(query)] if version else []
+            rows = connection.execute(query).fetchall() if version else []
+        return [self._parse(*row) for row in rows]
 
     def results(self, numbers: Iterable[int]) -> list[Result]:
         with self._reading() as (connection, _):

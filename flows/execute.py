@@ -5,6 +5,7 @@ import errno
 import json
 import os
 import re
+import resource
 import shutil
 import signal
 import subprocess
@@ -21,6 +22,9 @@ from cipherbench.flows.threads import in_thread
 
 _CONSOLE = "console.log"
 _ERROR_LINE = re.compile(r"^(?:\S+: )?ERROR: .*", re.MULTILINE)
+_NO_ROOM = re.compile(r"No space left on device|quota exceeded")
+_KILLED_ABC = re.compile(rf"ERROR: ABC.* return code {128 + signal.SIGKILL}")
+_FROM_OUTSIDE = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGXCPU)
 _LEAST_FREE_BYTES = 1 << 20
 
 
@@ -40,7 +44,7 @@ class Cost(NamedTuple):
     seconds: float
     cpu_seconds: float
     memory: int
-    """Bytes, at the peak."""
+    """Bytes at the peak, or 0 if that is not known."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +80,7 @@ async def execute(step: Step, folder: Path, time_limit: float) -> Cost:
     finally:
         log = _gather_log(folder)
     # Yosys and nextpnr take no notice when a write fails.
-    if shutil.disk_usage(folder).free < _LEAST_FREE_BYTES:
+    if shutil.disk_usage(folder).free < _LEAST_FREE_BYTES or (status and _NO_ROOM.search(log)):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(folder))
     _check_status(step.tool.name, status, log)
     for name in step.outputs:
@@ -88,12 +92,13 @@ async def execute(step: Step, folder: Path, time_limit: float) -> Cost:
 
 
 def _check_status(tool: str, status: int, log: str) -> None:
-    if status == -signal.SIGKILL:
+    # A tool may be a shell script, which reports its program's signal as 128 and the number.
+    number = -status if status < 0 else status - 128
+    if number == signal.SIGKILL or (status and _KILLED_ABC.search(log)):
         raise KilledError(f"{tool} was killed, perhaps for lack of memory")
-    if status < 0:
-        from_outside = -status in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGXCPU)
-        kind = StoppedError if from_outside else FlowError
-        raise kind(f"{tool} was killed by {signal.Signals(-status).name}")
+    if status < 0 or number in _FROM_OUTSIDE:
+        kind = StoppedError if number in _FROM_OUTSIDE else FlowError
+        raise kind(f"{tool} was killed by {signal.Signals(number).name}")
     if status:
         cause = _ERROR_LINE.search(log)
         raise FlowError(cause[0] if cause else f"{tool} crashed with status {status}")
@@ -132,7 +137,9 @@ async def _run_tool(step: Step, folder: Path, time_limit: float) -> tuple[int, C
             _, status, usage = os.wait4(process.pid, 0)
             process.returncode = os.waitstatus_to_exitcode(status)
             cpu_seconds = usage.ru_utime + usage.ru_stime
-            cost = Cost(time.monotonic() - started, cpu_seconds, usage.ru_maxrss * 1024)
+            # A child's peak starts at its parent's.
+            is_own = usage.ru_maxrss > resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+            cost = Cost(time.monotonic() - started, cpu_seconds, usage.ru_maxrss * 1024 * is_own)
             return process.returncode, cost
 
         return await asyncio.wait_for(in_thread(wait), time_limit)

@@ -1,11 +1,11 @@
 """Makes a result: verifies the RTL, hands it to a flow, and puts the figures together."""
 
 from collections.abc import Awaitable, Callable
-from pathlib import Path
 from typing import Any
 
 from cipherbench.db.records import Provenance, Result, now
 from cipherbench.flows.errors import DoesNotFitError, FlowError
+from cipherbench.flows.execute import StoppedError, TimeLimitError
 from cipherbench.harness.design_steps import DesignSteps
 from cipherbench.harness.figures import Figures
 from cipherbench.harness.open_flow import OpenFlow
@@ -18,7 +18,7 @@ class Build:
     def __init__(self, request: Request, runner: Runner) -> None:
         self._request = request
         self.steps = DesignSteps(runner, str(request), request.sources)
-        self.failed_log: Path | None = None
+        self.error: FlowError | None = None
 
     async def result(self, recipe: str | None = None) -> Result:
         """With a recipe, builds that one in place of searching."""
@@ -46,7 +46,7 @@ class Build:
             status = "does not fit" if isinstance(error, DoesNotFitError) else "failed"
             recipe, attempts = self.steps.chosen
             outcome = {"status": status, "reason": str(error), "attempts": attempts}
-            self.failed_log = error.log
+            self.error = error
         return Result(
             facts=request.design.facts,
             target=request.target_name,
@@ -67,6 +67,10 @@ class Build:
         replayed = design.with_parameters(values).name
         report = await self.steps.verified(suite, await self.steps.rtl_gates(), "RTL", replayed)
         figures = await measure(suite)
+        # A search goes on past a failed attempt, but one that was killed might have won.
+        for failure in self.steps.failures:
+            if isinstance(failure, StoppedError) and not isinstance(failure, TimeLimitError):
+                raise failure
         if figures.report and figures.report.timings != report.timings:
             raise FlowError("the netlist and the RTL take different numbers of cycles")
         return figures.recipe, {

@@ -5,7 +5,6 @@ import hashlib
 import json
 import os
 import shutil
-import tempfile
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -67,7 +66,9 @@ class Cache:
                 return
             try:
                 _empty(folder)
-                yield Path(tempfile.mkdtemp(dir=folder))
+                # Under a new name, since a killed run's tool may write for a moment longer.
+                (work := folder / uuid.uuid4().hex).mkdir()
+                yield work
             finally:
                 _empty(folder)
                 (folder / _LOCK).unlink(missing_ok=True)

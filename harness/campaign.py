@@ -106,10 +106,9 @@ async def _result(plan: Plan, runner: Runner) -> tuple[Result, bool]:
 
     build = Build(request, runner)
     result = await build.result()
-    failures = build.steps.failures
-    stopped = result.status == "failed" and any(isinstance(f, StoppedError) for f in failures)
-    if result.status != "ok":
-        log = f"\n  log: {build.failed_log}" if build.failed_log else ""
+    failures, stopped = build.steps.failures, isinstance(build.error, StoppedError)
+    if build.error:
+        log = f"\n  log: {build.error.log}" if build.error.log else ""
         verdict = "UNFINISHED" if stopped else "FAILED"
         runner.progress.say(f"{verdict} {request}: {result.reason}{log}")
     elif failures:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -16,6 +17,8 @@ _KEY = re.compile(r"[0-9a-f]{32}")
 _LOG = re.compile(rf".+-({_KEY.pattern})\.log")
 # An hour of routing leaves a report of a few kilobytes, so small entries go last.
 _SMALL_BYTES = 1 << 20
+# A failed step has only its log, which its run or its user may still want.
+_LOG_SECONDS = 7 * 24 * 3600
 
 
 class Cleaned(NamedTuple):
@@ -46,13 +49,19 @@ def clean(workspace: Workspace, max_bytes: int) -> Cleaned:
     logs = 0
     for log in workspace.logs.glob("*.log"):
         named = _LOG.fullmatch(log.name)
-        if named and log.name not in wanted_logs and not cache.has(named[1]):
+        if named and log.name not in wanted_logs and not cache.has(named[1]) and _is_old(log):
             freed, logs = freed + _size(log), logs + 1
             log.unlink(missing_ok=True)
     if cache.folder.is_dir():
         with suppress(OSError), cache.scratch() as folder:
             Costs(cache.folder).compact(folder)
     return Cleaned(removed, logs, freed, kept)
+
+
+def _is_old(log: Path) -> bool:
+    with suppress(FileNotFoundError):
+        return log.stat().st_mtime < time.time() - _LOG_SECONDS
+    return False
 
 
 def _clear_if_abandoned(cache: Cache, claim: Path) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 
 from cipherbench.flows.errors import FlowError
-from cipherbench.flows.execute import TimeLimitError
+from cipherbench.flows.execute import StoppedError
 from cipherbench.flows.ghdl import aggregates, convert, double_drivers, unused_branches
 from cipherbench.flows.ghdl.dump import Module, read_dump
 from cipherbench.flows.sources import Sources
@@ -59,7 +59,7 @@ async def _in_either_standard(sources: Sources, run: Run) -> tuple[Sources, list
     for attempt in (sources, other):
         try:
             return await _elaborated(attempt, run)
-        except TimeLimitError:
+        except StoppedError:
             raise
         except FlowError as error:
             errors.append(error)
@@ -76,6 +76,8 @@ async def _elaborated(sources: Sources, run: Run) -> tuple[Sources, list[Module]
         try:
             outputs = await run(convert.elaboration_step(sources), LABEL)
             break
+        except StoppedError:
+            raise
         except FlowError as error:
             log = _log(error)
             if unused_branches.REACHED in log and errors:

@@ -9,7 +9,7 @@ from cipherbench.db.records import Attempt
 from cipherbench.flows import simulator, yosys
 from cipherbench.flows.diagnostics import source_errors
 from cipherbench.flows.errors import FlowError
-from cipherbench.flows.execute import TimeLimitError
+from cipherbench.flows.execute import StoppedError
 from cipherbench.flows.ghdl.replay import RESPONSES, Replay
 from cipherbench.flows.sources import Sources
 from cipherbench.flows.step import Step
@@ -39,7 +39,7 @@ class DesignSteps:
         except FlowError as error:
             error.log = self._runner.workspace.logs / log_name(step)
             cause = str(error)
-            if error.log.exists() and not isinstance(error, TimeLimitError):
+            if error.log.exists() and not isinstance(error, StoppedError):
                 cause = source_errors(error.log.read_text(errors="replace")) or cause
             if "a combinational loop" in cause:
                 cause += ". If that is a latch, assign the signal on every path"

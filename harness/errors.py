@@ -8,6 +8,10 @@ class InputError(Exception):
     """Bad usage or bad input. The message names the cause and, where there is one, the fix."""
 
 
+class ClusterError(Exception):
+    """The scheduler cannot be reached, so the whole run ends."""
+
+
 def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
     names = sorted(known)
     lower = {known_name.lower(): known_name for known_name in names}

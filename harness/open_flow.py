@@ -8,7 +8,6 @@ from cipherbench.db import records
 from cipherbench.db.records import Level
 from cipherbench.flows import nextpnr, yosys
 from cipherbench.flows.area import Usage, count_area
-from cipherbench.flows.errors import FlowError
 from cipherbench.flows.execute import TimeLimitError
 from cipherbench.flows.netlist import Netlist
 from cipherbench.flows.nextpnr_report import Clock, read_clock, read_packing
@@ -117,7 +116,7 @@ class OpenFlow:
         clocks = dict(zip(seeds, await gather(self.clock(recipe, s) for s in seeds), strict=True))
         routed = sorted((clock.fmax_mhz, seed, clock) for seed, clock in clocks.items() if clock)
         if not routed:
-            raise FlowError(NO_SEED_ROUTED)
+            raise TimeLimitError(NO_SEED_ROUTED)
         _, seed, middle = routed[(len(routed) - 1) // 2]
         hops = tuple(records.PathHop(**hop._asdict()) for hop in middle.path)
         return (

@@ -26,7 +26,7 @@ from cipherbench.harness.cli import (
     vectors,
 )
 from cipherbench.harness.cli.options import CHOSEN_WORKSPACE, WorkspaceOption
-from cipherbench.harness.errors import InputError
+from cipherbench.harness.errors import ClusterError, InputError
 
 _FULL_DISK_ADVICE = ". Make room, perhaps with `cipherbench clean`: the finished steps are kept"
 
@@ -81,7 +81,7 @@ def main() -> None:
     except FilterError as error:
         print(f"error: --{error.field.replace('_', '-')}: {error.fault}", file=sys.stderr)
         sys.exit(2)
-    except (InputError, MissingToolError, SourceError, StoreError, OSError) as error:
+    except (ClusterError, InputError, MissingToolError, SourceError, StoreError, OSError) as error:
         full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
         print(f"error: {error}{_FULL_DISK_ADVICE * full}", file=sys.stderr)
         sys.exit(2)

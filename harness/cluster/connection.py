@@ -15,12 +15,15 @@ from cipherbench.flows.tools import Notify
 from cipherbench.harness.cluster.pool import ClusterPool
 from cipherbench.harness.cluster.settings import Slurm
 from cipherbench.harness.cluster.slurm import slurm_cluster, submit_jobs
-from cipherbench.harness.errors import InputError
+from cipherbench.harness.errors import ClusterError, InputError
 from cipherbench.harness.workspace import Workspace
 
 _CONNECT_SECONDS = 10
-# A step carries its netlist, and that is meant.
-_DASK_SETTINGS = {"distributed.admin.large-graph-warning-threshold": "100GB"}
+_DASK_SETTINGS = {
+    "distributed.comm.timeouts.connect": _CONNECT_SECONDS,
+    # A step carries its netlist, and that is meant.
+    "distributed.admin.large-graph-warning-threshold": "100GB",
+}
 
 
 @contextmanager
@@ -47,7 +50,7 @@ def _reached(address: str) -> nullcontext[str]:
     try:
         asyncio.run(knock())
     except (OSError, ValueError, TypeError, RuntimeError) as error:
-        raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+        raise ClusterError(f"cannot reach a Dask scheduler at {address}: {error}") from None
     return nullcontext(address)
 
 

@@ -7,23 +7,26 @@ cannot know how long a step takes.
 import asyncio
 import pickle
 import threading
+import time
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from distributed import Client
 
-from cipherbench.flows.execute import Execution
+from cipherbench.flows.execute import Execution, StoppedError
 from cipherbench.flows.step import Step
 from cipherbench.flows.threads import in_thread
 from cipherbench.flows.tools import Notify, Tool
 from cipherbench.harness.cluster import worker
-from cipherbench.harness.errors import InputError
+from cipherbench.harness.errors import ClusterError, InputError
 from cipherbench.harness.scheduling.machines import GIB, Machine, MachineLostError
 
 _POLL_SECONDS = 0.5
+# The workers that have been refused so far may only be the first to join.
+_GRACE_SECONDS = 5
+_MOST_SILENCES = 3
 
 
 @dataclass(eq=False)
@@ -32,6 +35,8 @@ class RemoteMachine:
     address: str
     cores: int
     memory: int = 0
+    joined: float = field(default_factory=time.monotonic)
+    silences: int = 0
     is_gone: bool = False
     fault: str | None = None
     """Why it can run no step."""
@@ -69,6 +74,9 @@ class RemoteMachine:
                 self.fault = f"it failed: {error}"
                 raise MachineLostError(f"the worker {self.address} failed: {error}")
             execution: Execution = outcome.result()
+            # As when a batch job ends, and the tool gets the signal before the worker does.
+            if type(execution.outcome) is StoppedError:
+                raise MachineLostError(f"on the worker {self.address}, {execution.outcome}")
             return execution
         finally:
             if not (outcome.cancel() or outcome.cancelled()):
@@ -103,11 +111,12 @@ class ClusterPool:
 
     def machines(self, tool: Tool) -> Sequence[Machine]:
         if self._failure:
-            raise InputError(
+            raise ClusterError(
                 "the scheduler was lost. The finished steps are kept for the next run"
             ) from self._failure
         known = self._machines.values()
-        if known and all(machine.refusal(tool) for machine in known):
+        settled = time.monotonic() - _GRACE_SECONDS
+        if known and all(machine.refusal(tool) and machine.joined < settled for machine in known):
             reasons = "".join(f"\n  {m.address}: {m.refusal(tool)}" for m in known)
             raise InputError(f"no worker can run {tool.name}:{reasons}")
         return [machine for machine in known if machine.accepts(tool)]
@@ -122,7 +131,13 @@ class ClusterPool:
                     self._notify("The cluster has no worker: waiting for one")
                 had_workers = bool(self._machines)
                 for machine in self._machines.values():
-                    self._vet(machine)
+                    try:
+                        self._vet(machine)
+                    except (OSError, KeyError):
+                        # It is asked again, unless it has left by the next roll call.
+                        machine.silences += 1
+                        if machine.silences == _MOST_SILENCES:
+                            self._refuse(machine, "the scheduler cannot reach it")
                 self._wake.wait(_POLL_SECONDS)
         except Exception as error:
             self._failure = error
@@ -141,29 +156,32 @@ class ClusterPool:
         }
 
     def _vet(self, machine: RemoteMachine) -> None:
-        # One that is out of reach is asked again, or has left by the next roll call.
-        with suppress(OSError, KeyError):
-            if not (machine.memory or machine.fault):
-                self._enlist(machine)
-            for tool, version in self._versions.items():
-                if machine.fault or tool in machine.tool_faults:
-                    continue
+        if not (machine.memory or machine.fault):
+            self._enlist(machine)
+        for tool, version in self._versions.items():
+            if not (machine.fault or tool in machine.tool_faults):
                 theirs = self._ask(machine, worker.version_of, tool)
-                fault = None
-                if theirs != version:
+                if theirs == version:
+                    machine.tool_faults[tool] = None
+                else:
                     fault = f"its {tool.name} is {theirs}, and ours is {version}"
-                    self._notify(f"warning: the worker {machine.address} is refused: {fault}")
-                machine.tool_faults[tool] = fault
+                    self._refuse(machine, fault, tool)
 
     def _enlist(self, machine: RemoteMachine) -> None:
         answer = self._ask(machine, worker.enlist)
         if isinstance(answer, Exception) or answer[0] != worker.code_digest():
-            machine.fault = "it has another version of cipherbench, or none"
-            self._notify(f"warning: the worker {machine.address} is refused: {machine.fault}")
+            self._refuse(machine, "it has another version of cipherbench, or none")
         else:
             machine.memory = answer[1]
             size = f"{machine.cores} at a time, {machine.memory / GIB:.1f} GiB"
             self._notify(f"Worker {machine.address}: {size}")
+
+    def _refuse(self, machine: RemoteMachine, fault: str, tool: Tool | None = None) -> None:
+        self._notify(f"warning: the worker {machine.address} is refused: {fault}")
+        if tool:
+            machine.tool_faults[tool] = fault
+        else:
+            machine.fault = fault
 
     def _ask(self, machine: RemoteMachine, *call: object) -> Any:
         answers = self._client.run(*call, workers=[machine.address], on_error="return")

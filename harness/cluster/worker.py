@@ -2,6 +2,7 @@
 
 import asyncio
 import pickle
+import subprocess
 import sys
 import tempfile
 from functools import cache
@@ -12,7 +13,6 @@ from distributed.system import MEMORY_LIMIT
 
 from cipherbench import flows
 from cipherbench.flows.digest import digest
-from cipherbench.flows.errors import MissingToolError
 from cipherbench.flows.execute import Execution, execution_of
 from cipherbench.flows.step import Step
 from cipherbench.flows.threads import in_thread
@@ -26,7 +26,8 @@ _POLL_SECONDS = 0.2
 @cache
 def code_digest() -> str:
     """Of the code that runs a step."""
-    files = sorted(Path(flows.__file__ or "").parent.rglob("*.py"))
+    folder = Path(flows.__file__ or "").parent
+    files = sorted([*folder.rglob("*.py"), *folder.rglob("*pp")])
     return digest([path.read_bytes() for path in (*files, Path(__file__))])
 
 
@@ -38,10 +39,13 @@ async def enlist(dask_worker: Worker) -> tuple[str, int]:
 
 
 async def version_of(tool: Tool) -> str:
-    try:
-        return await in_thread(lambda: tool.version)
-    except MissingToolError:
-        return "none"
+    """Asks a new process, since this one would remember a version from before an upgrade."""
+    code = "import pickle, sys; print(pickle.load(sys.stdin.buffer).version)"
+    command = [sys.executable, "-P", "-c", code]
+    done = await in_thread(
+        lambda: subprocess.run(command, input=pickle.dumps(tool), capture_output=True, check=False)
+    )
+    return done.stdout.decode(errors="replace").strip() or "none"
 
 
 def run_step(packed: bytes, time_limit: float) -> Execution:

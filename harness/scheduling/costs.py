@@ -58,7 +58,7 @@ class Costs:
         return known.seconds if known else self._typical.get(_action(label))
 
     def memory(self, step: Step, label: str) -> int:
-        if known := self._latest.get(_any_seed(label)):
+        if (known := self._latest.get(_any_seed(label))) and known.memory:
             return round(_MEMORY_MARGIN * known.memory)
         base, factor = _MEMORY_GUESSES.get(step.tool.name.split("-")[0], _OTHER_MEMORY)
         return base + factor * _input_bytes(step)

@@ -67,12 +67,13 @@ class Slots:
             # The design whose step has ended asks for its next ones, which may be the most urgent.
             await settle()
             self._changed.clear()
+            reserved: set[Machine] = set()
             for waiter in self._waiting:
                 if not waiter.granted.done():
-                    self._offer(waiter)
+                    self._offer(waiter, reserved)
             self._waiting = [waiter for waiter in self._waiting if not waiter.granted.done()]
 
-    def _offer(self, waiter: _Waiter) -> None:
+    def _offer(self, waiter: _Waiter, reserved: set[Machine]) -> None:
         if self._limit and self._busy_cores.total() >= self._limit:
             return
         try:
@@ -82,9 +83,10 @@ class Slots:
             return
         # A step that no machine is large enough for gets the largest to itself.
         memory = min(waiter.memory, max((machine.memory for machine in machines), default=0))
+        fit = [m for m in machines if m.memory >= memory and m not in reserved]
         free = [
             machine
-            for machine in machines
+            for machine in fit
             if self._busy_cores[machine] < machine.cores
             and self._busy_memory[machine] + memory <= machine.memory
         ]
@@ -93,3 +95,6 @@ class Slots:
             self._busy_cores[machine] += 1
             self._busy_memory[machine] += memory
             waiter.granted.set_result(Slot(machine, memory))
+        elif fit:
+            # Or smaller steps would keep taking the memory that this one waits for.
+            reserved.add(max(fit, key=lambda m: m.memory - self._busy_memory[m]))

@@ -114,14 +114,14 @@ def test_two_workers_give_the_figures_of_a_local_run(config, local, started, tmp
 
 def test_the_step_of_a_killed_worker_runs_again_elsewhere(config, local, started, tmp_path):
     cluster = Cluster(started, tmp_path)
-    doomed, _ = cluster.add_worker("one"), cluster.add_worker("two")
+    workers = {tmp_path / name: cluster.add_worker(name) for name in ("one", "two")}
     run = start_cipherbench(
         started, "run", config, "--scheduler", cluster.address, workspace=tmp_path / "ws"
     )
-    eventually(lambda: tools_in(tmp_path / "one", "--seed"))
-    doomed.kill()
+    doomed, *_ = eventually(lambda: [folder for folder in workers if tools_in(folder, "--seed")])
+    workers[doomed].kill()
     assert "was lost. The step will run again" in run.communicate()[1]
-    assert (run.returncode, figures(tmp_path / "ws"), tools_in(tmp_path / "one")) == (0, local, [])
+    assert (run.returncode, figures(tmp_path / "ws"), tools_in(doomed)) == (0, local, [])
 
 
 def test_a_worker_with_another_yosys_is_refused(local, started, tmp_path):

@@ -1,5 +1,6 @@
 """A run that is killed, starved of disk or shares its workspace loses nothing."""
 
+import asyncio
 import os
 import random
 import shlex
@@ -13,9 +14,16 @@ from contextlib import closing
 import pytest
 
 import made_up
+from cipherbench.flows.errors import FlowError
+from cipherbench.flows.execute import KilledError, StoppedError, execution_of
+from cipherbench.flows.step import Step
+from cipherbench.flows.tools import NativeTool
+from cipherbench.harness.campaign import requests_of, run_campaign
+from cipherbench.harness.config import Config
+from cipherbench.harness.scheduling.machines import MachineLostError, ThisMachine
 from cipherbench.harness.workspace import Workspace
 from processes import endless_yosys, eventually, figures, program, start_cipherbench, tools_in
-from support import TOY_CORES, cipherbench, fetch, serving
+from support import TOY_CORES, cipherbench, fetch, new_runner, serving
 
 RUN = ("run", "--design", "mixer-plain", "--design", "mixer-deep", "--target", "ge", "--jobs", "2")
 NATIVE = ("run", "--design", "mixer-plain", "--target", "xc7", "--native")
@@ -97,6 +105,44 @@ def test_a_killed_tool_runs_again_alone_and_is_never_the_designs_failure(started
     assert (run.returncode, figures(tmp_path), tools_in(tmp_path)) == (1, [], [])
 
 
+@pytest.mark.parametrize(
+    ("fault", "runs"),
+    [
+        (KilledError("killed"), 2),
+        (MachineLostError("lost"), 3),
+    ],
+    ids=["a recipe of the search is killed", "a step keeps losing its worker"],
+)
+def test_a_stopped_synthesis_gives_no_result(fault, runs, catalogue, tmp_path, monkeypatch, capsys):
+    execute, stopped = ThisMachine.execute, []
+
+    async def stopping(machine, step, *rest):
+        if step.name == "synthesise" and stopped[:1] in ([], [step]):
+            stopped.append(step)
+            raise fault
+        return await execute(machine, step, *rest)
+
+    monkeypatch.setattr(ThisMachine, "execute", stopping)
+    config, kept = Config(designs=["mixer-plain"], targets=["ge"], search={"budget": 2}), []
+    runner = new_runner(Workspace(tmp_path))
+    outcome = run_campaign(requests_of(config, catalogue), runner, kept.append)
+    assert (outcome.exit_status, kept, len(stopped)) == (1, [], runs)
+    assert "UNFINISHED mixer-plain on ge: synthesise" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("script", "kind"),
+    [
+        ("sh -c 'kill -9 $$'; exit $?", KilledError),
+        ("exit 143", StoppedError),
+        ("exit 1", FlowError),
+    ],
+)
+def test_a_signal_is_recognised_behind_a_shell_script(script, kind, tmp_path):
+    step = Step("wrapped", NativeTool("sh"), ("-c", script), {}, ())
+    assert type(asyncio.run(execution_of(step, tmp_path, 60)).outcome) is kind
+
+
 def test_a_time_out_is_neither_stored_nor_cached(tmp_path):
     config = tmp_path / "hasty.toml"
     config.write_text('designs = ["mixer-plain"]\ntargets = ["ge"]\ntime_limit = 0.001\n')
@@ -170,3 +216,18 @@ def test_a_write_that_was_cut_off_does_not_stop_a_reader(tmp_path):
     subprocess.run([sys.executable, "-c", dying, store.path], check=False)
     assert (tmp_path / "results.db-journal").stat().st_size
     assert [summary.design for summary in store.summaries()] == ["kept"]
+    assert integrity(tmp_path) == "ok"
+
+
+def test_a_run_that_is_killed_while_it_stores_leaves_no_half_result(undisturbed, tmp_path):
+    dying = (
+        "import os; from cipherbench.db import store; from cipherbench.harness.cli import main;"
+        "store.summary_text = lambda _: os.kill(os.getpid(), 9); main.main()"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", dying, *RUN, "--workspace", tmp_path],
+        env=os.environ | {"CIPHERBENCH_CORES": str(TOY_CORES)},
+        check=False,
+    )
+    assert (done.returncode, figures(tmp_path), integrity(tmp_path)) == (-9, [], "ok")
+    assert (cipherbench(*RUN, workspace=tmp_path).returncode, figures(tmp_path)) == (0, undisturbed)

@@ -49,7 +49,7 @@ def test_the_most_urgent_steps_go_first():
 
 def test_steps_share_a_machine_only_if_its_memory_allows():
     needs = {"a": (9, 60), "b": (8, 60), "c": (7, 30), "x": (1, 500), "y": (0, 50)}
-    assert waves(needs, cores=4, memory=100) == ["ac", "b", "x", "y"]
+    assert waves(needs, cores=4, memory=100) == ["a", "bc", "x", "y"]
 
 
 def test_a_container_limits_the_memory(tmp_path):
@@ -128,6 +128,9 @@ def test_clean_takes_the_large_and_old_first_and_only_what_is_ours(tmp_path):
         cache.put(key, {"file": bytes(10 if key == old_small else 2 * mebibyte)})
         os.utime(workspace.cache / key, (1000 - age,) * 2)
         (workspace.logs / f"route-{key}.log").touch()
+        os.utime(workspace.logs / f"route-{key}.log", (1000, 1000))
+    failed = workspace.logs / f"route-{'e' * 32}.log"
+    failed.touch()
     cache.get(used, ["file"])
     (workspace.cache / "notes.txt").touch()
     with cache.claim("f" * 32) as building:
@@ -136,11 +139,14 @@ def test_clean_takes_the_large_and_old_first_and_only_what_is_ours(tmp_path):
     assert [cache.has(key) for key in (old_small, used, old, new)] == [True, True, False, True]
     assert clean(workspace, 0).kept_bytes == 0
     assert {path.name for path in workspace.cache.iterdir()} == {"notes.txt", "costs.jsonl"}
+    assert list(workspace.logs.iterdir()) == [failed]
 
 
 def test_clean_keeps_results_and_their_logs(tmp_path):
     cipherbench(*RUN, workspace=tmp_path)
     before = figures(tmp_path)
+    for log in tmp_path.glob("logs/*"):
+        os.utime(log, (1000, 1000))
     done = cipherbench("clean", "--max-size", "0", workspace=tmp_path)
     assert "6 cache entries" in done.stdout
     (result,) = Workspace(tmp_path).store.history()
