@@ -10,9 +10,11 @@ from cipherbench.flows import simulator, yosys
 from cipherbench.flows.diagnostics import source_errors
 from cipherbench.flows.errors import FlowError
 from cipherbench.flows.execute import StoppedError
-from cipherbench.flows.ghdl.replay import RESPONSES, Replay
+from cipherbench.flows.ghdl import sensitivity
+from cipherbench.flows.ghdl.dump import Module
+from cipherbench.flows.ghdl.replay import RESPONSES, Difference, Replay
 from cipherbench.flows.sources import Sources
-from cipherbench.flows.step import Step
+from cipherbench.flows.step import LOG, Step
 from cipherbench.harness import conversion
 from cipherbench.harness.config import DEFAULT_RECIPE
 from cipherbench.harness.runner import Outputs, Runner, log_name
@@ -105,13 +107,25 @@ class DesignSteps:
         converted, case = await self._converted(), report.failures[0].case.name
         if converted.top is None:
             return "GHDL cannot simulate the source, to rule out the conversion: part is Verilog"
+        source, gaps = converted.vhdl, []
         try:
-            trial = Replay(converted.vhdl, converted.top, await self.waveform(suite, gates, case))
-            outputs = await self.run(trial.step(), f"simulate the source on {case}")
-            difference = trial.first_difference(outputs[RESPONSES])
+            waveform = await self.waveform(suite, gates, case)
+            difference = await self._replayed(source, converted.top, waveform, case)
+            if difference:
+                check = await self.run(sensitivity.check_step(source), "check sensitivity lists")
+                gaps = sensitivity.find_gaps(source, check[LOG])
+            if gaps:
+                source = sensitivity.completed(source, gaps)
+                difference = await self._replayed(source, converted.top, waveform, case)
         except (FlowError, ValueError) as error:
             cause = error if isinstance(error, FlowError) else "its simulation ends early"
             return f"It is not known whether the core or the conversion is at fault: {cause}"
+        if difference is None and gaps:
+            return (
+                f"The core is at fault: its source, simulated by GHDL, fails {case} the same way "
+                "once its sensitivity lists are complete. As written, it simulates unlike its "
+                f"hardware: {sensitivity.describe(gaps)}"
+            )
         if difference is None:
             return f"The core is at fault: its source, simulated by GHDL, fails {case} the same way"
         if difference.is_undefined:
@@ -124,6 +138,13 @@ class DesignSteps:
                 "The core is at fault: it relies on the power-up value of a register with no reset"
             )
         return (
-            f"The conversion is at fault: the source, simulated by GHDL on {case}, "
-            f"does not do what the gates do ({difference})"
+            "The conversion is at fault, unless the core tests a value that is 'U', 'X' or '-': "
+            f"the source, simulated by GHDL on {case}, does not do what the gates do ({difference})"
         )
+
+    async def _replayed(
+        self, source: Sources, top: Module, waveform: bytes, case: str
+    ) -> Difference | None:
+        trial = Replay(source, top, waveform)
+        outputs = await self.run(trial.step(), f"simulate the source on {case}")
+        return trial.first_difference(outputs[RESPONSES])

@@ -80,7 +80,24 @@ def test_a_wrong_core_is_blamed(cores, shared_workspace):
     assert "The core is at fault: its source, simulated by GHDL, fails" in message
 
 
-def test_a_wrong_conversion_is_blamed(cores, shared_workspace, monkeypatch):
+def with_stale_output(cores):
+    """In simulation, out_data then never changes after reset."""
+    process = "process (rst) begin\n out_data <= reg xor key when MASKED else reg; end process;"
+    edit(cores / "mixer.vhd", "out_data  <= reg xor key when MASKED else reg;", process)
+
+
+def test_a_core_is_blamed_for_an_incomplete_sensitivity_list(cores, shared_workspace):
+    with_stale_output(cores)
+    edit(cores / "mixer.vhd", "reg xor key when MASKED else reg", "reg or key")
+    message = failure(cores, shared_workspace)
+    assert "The core is at fault" in message
+    assert message.endswith(f"unlike its hardware: {cores / 'mixer.vhd'}:31 lacks key, reg")
+
+
+@pytest.mark.parametrize("stale", [False, True])
+def test_a_wrong_conversion_is_blamed(cores, shared_workspace, monkeypatch, stale):
+    if stale:
+        with_stale_output(cores)
     monkeypatch.setitem(gates._EXPRESSIONS, "$xor", "{0} | {1}")
     message = failure(cores, shared_workspace)
     assert "The conversion is at fault" in message
