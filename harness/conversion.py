@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from cipherbench.flows.errors import FlowError
 from cipherbench.flows.execute import StoppedError
-from cipherbench.flows.ghdl import aggregates, convert, double_drivers, unused_branches
+from cipherbench.flows.ghdl import aggregates, convert, double_drivers, slices, unused_branches
 from cipherbench.flows.ghdl.dump import Module, read_dump
 from cipherbench.flows.sources import Sources
 from cipherbench.flows.step import Step
@@ -17,6 +17,7 @@ Run = Callable[[Step, str], Awaitable[Outputs]]
 _MENDS = (
     aggregates.with_lawful_aggregates,
     double_drivers.without_drivers,
+    slices.with_fixed_slices,
     unused_branches.without_failing_branches,
 )
 _MAX_MENDS = 20
@@ -84,7 +85,7 @@ async def _elaborated(sources: Sources, run: Run) -> tuple[Sources, list[Module]
                 raise errors[-1] from None
             mended = next(filter(None, (mend(sources, log) for mend in _MENDS)), None)
             if mended is None or len(errors) == _MAX_MENDS:
-                raise
+                raise _with_advice(error, errors) from None
             sources = mended
             errors.append(error)
     modules = read_dump(outputs[convert.NETLIST])
@@ -92,6 +93,15 @@ async def _elaborated(sources: Sources, run: Run) -> tuple[Sources, list[Module]
         if double_drivers.mattered(_log(earlier), modules):
             raise earlier
     return sources, modules
+
+
+def _with_advice(last: FlowError, earlier: list[FlowError]) -> FlowError:
+    """Where a rewritten slice fails too, the error to give is the one about the user's text."""
+    for error in (*earlier, last):
+        if slices.refused_lines(_log(error)) & slices.places(_log(last)):
+            error.args = (f"{error}\n  {slices.ADVICE}",)
+            return error
+    return last
 
 
 def _log(error: FlowError) -> str:

@@ -28,19 +28,24 @@ def _ghdl():
     require_ghdl()
 
 
-def test_every_gate_does_what_ghdl_simulates_from_the_source(shared_workspace):
-    sources, random = gather_sources("zoo", [HERE / "zoo.vhd"]), Random(0)
-    words = [random.getrandbits(8) << 8 | operands for operands in list(range(256)) * 4]
+def against_the_source(workspace, sources, words, width=16):
+    """The netlist, how many outputs the source gives, and where its gates first differ."""
 
     async def compare():
-        steps = steps_of(shared_workspace, sources)
+        steps = steps_of(workspace, sources)
         converted = await convert_vhdl(sources, steps.run)
-        step, _ = simulation(await steps.rtl_gates(), words, width=256)
+        step, _ = simulation(await steps.rtl_gates(), words, width)
         replay = Replay(sources, converted.top, (await steps.run(step, ""))[simulator.WAVEFORM])
         responses = (await steps.run(replay.step(), ""))[RESPONSES]
         return converted.top, len(set(responses.split())), replay.first_difference(responses)
 
-    top, distinct, difference = asyncio.run(compare())
+    return asyncio.run(compare())
+
+
+def test_every_gate_does_what_ghdl_simulates_from_the_source(shared_workspace):
+    sources, random = gather_sources("zoo", [HERE / "zoo.vhd"]), Random(0)
+    words = [random.getrandbits(8) << 8 | operands for operands in list(range(256)) * 4]
+    top, distinct, difference = against_the_source(shared_workspace, sources, words, 256)
     assert difference is None, str(difference)
     assert distinct > 1000
     plain_wires = {*gates.WIRES, "$inout", "$iinout"}
@@ -84,6 +89,62 @@ def test_a_generic_may_choose_a_bit_of_an_aggregate(shared_workspace, tmp_path, 
     top = vhdl_top(body, signals, "generic (N : natural);")
     sources = sources_of(tmp_path, {"top.vhd": top}, parameters={"N": bit})
     assert answers(shared_workspace, sources, [0]) == [word]
+
+
+def slicing(statements):
+    """A process with `statements` from line 12 on."""
+    return vhdl_top(
+        f"""process (in_data)
+        variable x : std_logic_vector(15 downto 0); variable y : std_logic_vector(0 to 15);
+        variable n : natural; begin n := to_integer(unsigned(in_data(2 downto 0))); x := in_data;
+        {statements}
+        end process;"""
+    )
+
+
+@pytest.mark.parametrize(
+    "statements",
+    [
+        # Padding. With n = 0 the first slice is empty.
+        """x(15 downto (16 - 2*n)) := not in_data(15 downto (16-2 * N)); -- kept
+        x(15 - 2*n) := '1';
+        x(14 - 2*n -- cleared
+          downto 0) := (others => '0'); out_data <= x;""",
+        "y := x; if n < 6 then y(n + 1 to y'high) := y(n + 1 to y'high) xor (n + 1 to 15 => x(9));"
+        "end if; out_data <= y;",
+        "out_data <= x; case n is when 3 => null; when others => out_data(n downto 0) <= "
+        "(others => x(n + 8)); end case;",
+        "x(n * 2 + 1 downto 0) := not x(n * 2 + 1 downto 0); out_data <= x;",
+        # The assignment changes its own bound.
+        "x(to_integer(unsigned(x(2 downto 0))) downto 1) := (others => x(9)); out_data <= x;",
+    ],
+)
+def test_a_slice_may_have_one_variable_bound(shared_workspace, tmp_path, statements):
+    sources, random = sources_of(tmp_path, {"top.vhd": slicing(statements)}), Random(0)
+    words = [random.getrandbits(13) << 3 | n for n in list(range(8)) * 16]
+    _, distinct, difference = against_the_source(shared_workspace, sources, words)
+    assert difference is None, str(difference)
+    assert distinct > 50
+
+
+def test_a_bound_is_compared_only_with_values_that_it_can_have(shared_workspace, tmp_path):
+    top = slicing("x((15 - 4*n) downto 0) := (others => '0'); out_data <= x;")
+    sources = sources_of(tmp_path, {"top.vhd": top})
+    converted = asyncio.run(convert_vhdl(sources, steps_of(shared_workspace, sources).run))
+    assert [cell.kind for cell in converted.top.cells].count("$eq") == 4
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "x(n downto 0) := in_data(15 downto 15 - n);",
+        "x := std_logic_vector(resize(unsigned(in_data(n downto 0)), 16));",
+    ],
+)
+def test_another_slice_of_varying_width_gets_advice(shared_workspace, tmp_path, statement):
+    sources = sources_of(tmp_path, {"top.vhd": slicing(f"{statement} out_data <= x;")})
+    with pytest.raises(FlowError, match=r"(?s)top\.vhd:12:\d+: error: left and .*Write a `case`"):
+        answers(shared_workspace, sources, [1])
 
 
 def test_two_drivers_count_only_if_the_signal_is_read(shared_workspace, tmp_path):
