@@ -5,7 +5,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from cipherbench.flows.families import HardBlock
-from cipherbench.flows.hdl_units import code, top_ports
+from cipherbench.flows.hdl_ports import top_ports
+from cipherbench.flows.hdl_units import code
 from cipherbench.flows.netlist import Netlist
 from cipherbench.flows.sources import Sources
 from cipherbench.flows.step import LOG, Step

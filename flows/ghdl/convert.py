@@ -10,7 +10,8 @@ from cipherbench.flows.ghdl import inputs, verilog_parts
 from cipherbench.flows.ghdl.dump import Cell, Module
 from cipherbench.flows.ghdl.tool import GHDL
 from cipherbench.flows.ghdl.verilog import Binding, write_module
-from cipherbench.flows.hdl_units import top_file, top_ports, units
+from cipherbench.flows.hdl_ports import top_ports
+from cipherbench.flows.hdl_units import top_file, units
 from cipherbench.flows.sources import SourceFile, Sources
 from cipherbench.flows.step import Step
 

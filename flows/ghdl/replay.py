@@ -7,7 +7,8 @@ from typing import NamedTuple
 from cipherbench.flows.ghdl import inputs
 from cipherbench.flows.ghdl.dump import Module
 from cipherbench.flows.ghdl.tool import GHDL
-from cipherbench.flows.hdl_units import top_file, vhdl_port_types
+from cipherbench.flows.hdl_ports import ports_of
+from cipherbench.flows.hdl_units import top_file
 from cipherbench.flows.netlist import CLOCK
 from cipherbench.flows.sources import Sources
 from cipherbench.flows.step import Step
@@ -78,7 +79,7 @@ class Replay:
     def _testbench(self) -> str:
         file = top_file(self._sources)
         assert file is not None
-        types = {n.lower(): kind for n, kind in vhdl_port_types(file, self._sources.top).items()}
+        types = {port.name.lower(): port.vhdl_type for port in ports_of(file, self._sources.top)}
         signals, wires, pins = [], [], [f"{CLOCK} => clock"]
         for bus, ports in (("stimulus", self._inputs), ("response", self._outputs)):
             signals.append(f"signal {bus} : std_logic_vector(1 to {sum(ports.values())});")

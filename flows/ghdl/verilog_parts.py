@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from cipherbench.flows.errors import FlowError
 from cipherbench.flows.ghdl.dump import Cell, Module
 from cipherbench.flows.ghdl.verilog import Binding
-from cipherbench.flows.hdl_units import code, parameters_of, units, verilog_ports
+from cipherbench.flows.hdl_ports import ports_of
+from cipherbench.flows.hdl_units import code, parameters_of, units
 from cipherbench.flows.sources import SourceFile, Sources
 
 _DIRECT = re.compile(r"\bentity\s+work\s*\.\s*(\w+)(?:\s*\(\s*(\w+))?")
@@ -32,9 +33,9 @@ def stubs(sources: Sources) -> str:
 def _stub(name: str, file: SourceFile, architecture: str) -> str:
     generics = [f"{p.name} : integer := integer'low" for p in parameters_of(file, name)]
     ports = []
-    for port in verilog_ports(file, name):
+    for port in ports_of(file, name):
         size = f"({port.width - 1} downto 0)" if port.width else ""
-        kind = f"std_logic_vector{size}" if port.is_vector else "std_logic"
+        kind = f"std_logic_vector{size}" if port.has_range else "std_logic"
         ports.append(f"{port.name} : {'in' if port.is_input else 'out'} {kind}")
     return f"""\
 library ieee; use ieee.std_logic_1164.all;
@@ -70,7 +71,7 @@ def bind(sources: Sources, cell: Cell, outline: Module, generics: Mapping[str, s
             "Add its file to the list; vendors' primitives cannot be used"
         )
     name, file = found
-    ports = {port.name.lower(): port.name for port in verilog_ports(file, name)}
+    ports = {port.name.lower(): port.name for port in ports_of(file, name)}
     parameters = {p.name.lower(): p.name for p in parameters_of(file, name)}
     wanted = [*outline.inputs, *outline.outputs]
     for port in wanted:

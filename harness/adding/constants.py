@@ -6,9 +6,8 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
-from cipherbench.flows.hdl_units import items
+from cipherbench.flows.hdl_units import declaration, items
 from cipherbench.harness.adding.hdl_file import HdlFile
-from cipherbench.harness.adding.ports import declaration
 
 _VHDL_CONSTANT = re.compile(r"\bconstant\s+([\w\s,]+):[^:;]*:=([^;]*)")
 _VHDL_GENERIC = re.compile(r"(\w+)\s*:[^:]*:=(.*)", re.DOTALL)
@@ -80,7 +79,7 @@ def _shared(file: HdlFile) -> list[tuple[str, str]]:
 
 
 def _own(file: HdlFile, top: str) -> list[tuple[str, str]]:
-    text = declaration(file, top)
+    text = declaration(file.source, file.units[top.lower()]).lower()
     if not file.is_vhdl:
         return _parameters(text)
     opening = re.search(r"\bgeneric\s*\(", text)

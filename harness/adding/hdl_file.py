@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
+from cipherbench.flows.hdl_ports import Port, ports_of
 from cipherbench.flows.hdl_units import code
 from cipherbench.flows.source_files import LANGUAGES, MAX_FILES, MAX_TOTAL_BYTES, read_source
 from cipherbench.flows.sources import SourceFile
@@ -77,6 +78,9 @@ class HdlFile:
     @cached_property
     def macros(self) -> set[str]:
         return set(re.findall(r"`define\s+(\w+)", self.text))
+
+    def ports(self, unit: str) -> dict[str, Port]:
+        return {port.name.lower(): port for port in ports_of(self.source, self.units[unit])}
 
     def line_of(self, unit: str) -> int:
         found = re.search(rf"\b(entity|module)\s+(automatic\s+)?{re.escape(unit)}\b", self._lower)

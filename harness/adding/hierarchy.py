@@ -7,7 +7,6 @@ from pathlib import Path
 from cipherbench.flows.source_order import needed_by
 from cipherbench.harness.adding.hdl_file import HdlFile, HdlReader
 from cipherbench.harness.adding.listing import Listing
-from cipherbench.harness.adding.ports import read_ports
 from cipherbench.harness.errors import InputError
 
 STANDARD_TOPS = ("lwc_sca_2pass", "lwc_sca", "lwc_2pass", "aead", "lwc")
@@ -123,7 +122,7 @@ def _tops(files: Sequence[HdlFile]) -> list[str]:
         fitting = [
             name
             for name, file in units.items()
-            if any(ports <= read_ports(file, name).keys() for ports in _TELLING_PORTS)
+            if any(ports <= file.ports(name).keys() for ports in _TELLING_PORTS)
         ]
         tops = [name for name in fitting if not any(name in units[n].needs for n in fitting)]
     return [units[name].units[name] for name in tops]

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 
 from cipherbench.db.records import Kind
+from cipherbench.flows.hdl_ports import shows_every_port
 from cipherbench.flows.sources import Sources
 from cipherbench.harness.adding.constants import Constants
 from cipherbench.harness.adding.hdl_file import HdlFile
-from cipherbench.harness.adding.ports import read_ports, shows_every_port
 from cipherbench.harness.errors import InputError
 
 MASKED = (
@@ -32,8 +32,8 @@ class Top:
         if self._file is None:
             raise InputError(f"no source has an entity or module {self.name}")
         self.where = f"{self._file.path}:{self._file.line_of(self.name.lower())}"
-        self.ports = read_ports(self._file, self.name)
-        self._sure = shows_every_port(self._file, self.name)
+        self.ports = self._file.ports(self.name.lower())
+        self._sure = shows_every_port(self._file.source, self._file.units[self.name.lower()])
         given = {**sources.parameters, **sources.defines}
         self.constants = Constants(self.name, self._file, self._files, given)
 
