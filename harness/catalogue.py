@@ -14,14 +14,15 @@ from cipherbench.harness.description import Description
 from cipherbench.harness.design import Algorithm, Design
 from cipherbench.harness.errors import InputError, unknown
 from cipherbench.harness.model_permission import PACKAGED_CORES
+from cipherbench.harness.project_files import project_files
 from cipherbench.harness.text_files import listed_path, read_toml
 from cipherbench.harness.workspace import Workspace
 
-__all__ = ["PACKAGED_CORES", "Catalogue", "descriptions_under"]
+__all__ = ["PACKAGED_CORES", "Catalogue"]
 
 
-def descriptions_under(root: Path) -> list[Path]:
-    return sorted(root.rglob("designs.toml")) if root.is_dir() else [root]
+def _descriptions_under(root: Path) -> list[Path]:
+    return project_files(root, "designs.toml") if root.is_dir() else [root]
 
 
 class Catalogue:
@@ -66,12 +67,16 @@ class Catalogue:
         design = self.designs[base]
         return design.with_parameters({v[1]: int(v[2]) for v in values if v}) if values else design
 
+    def designs_of(self, root: Path) -> dict[str, Design]:
+        files = _descriptions_under(root.resolve())
+        return {name: design for name, design in self.designs.items() if design.file in files}
+
     def matching(self, pattern: str) -> dict[str, Design]:
         """The name of an added core stands for all its variants."""
         if variant := self.find(pattern):
             return {variant.name: variant}
         if root := self._added.get(pattern):
-            return {name: d for name, d in self.designs.items() if d.file.is_relative_to(root)}
+            return self.designs_of(root)
         return {name: d for name, d in sorted(self.designs.items()) if fnmatchcase(name, pattern)}
 
     def select(self, patterns: Iterable[str]) -> list[Design]:
@@ -86,7 +91,7 @@ class Catalogue:
 
     def _add_root(self, root: Path) -> dict[str, Algorithm]:
         descriptions = {}
-        for file in descriptions_under(root):
+        for file in _descriptions_under(root):
             try:
                 descriptions[file] = read_toml(file, Description)
             except InputError as error:

@@ -28,7 +28,9 @@ def commit_of(description: Path, files: Sequence[Path]) -> tuple[str | None, boo
     # A description in a workspace is no part of the repository, even if that is around it.
     in_workspace = Workspace(description.parent.parent).logs.is_dir() and not shipped
     paths = [*files] if in_workspace else [description, *files]
-    ours = [str(path) for path in map(Path.resolve, paths) if path.is_relative_to(root)]
+    # Nor are the files of a cipherbench that is installed there.
+    paths = [path.resolve() for path in paths if "site-packages" not in path.parts]
+    ours = [str(path) for path in paths if path.is_relative_to(root)]
     status = ["status", "--porcelain", "--ignored", "--ignore-submodules", "--", *ours]
     return commit, bool(_git(Path(root), *_without_filters(Path(root)), *status))
 
@@ -45,8 +47,8 @@ def _git(folder: Path, *args: str) -> str | None:
     environment = os.environ | {_EMPTY: "", "GIT_ALLOW_PROTOCOL": ""}
     try:
         done = subprocess.run(
-            command, cwd=folder, env=environment, capture_output=True, text=True, check=False
+            command, cwd=folder, env=environment, capture_output=True, check=False
         )
     except OSError:
         return None
-    return None if done.returncode else done.stdout.strip()
+    return None if done.returncode else os.fsdecode(done.stdout).strip()

@@ -17,6 +17,9 @@ from cipherbench.flows.families import HardBlock
 from cipherbench.flows.target import FamilyName
 from cipherbench.harness.text_files import Table
 
+MAX_BLOCK_BYTES = 512
+"""The long rate is taken from this size on."""
+
 
 def _as_text(value: object) -> object:
     return str(value) if isinstance(value, Path) else value
@@ -53,7 +56,7 @@ class AlgorithmTable(Table):
     tag_bits: Bits = 0
     tag_extra_bytes: NonNegativeInt = 0
     expands: bool = False
-    block_bytes: PositiveInt
+    block_bytes: Annotated[int, Field(ge=1, le=MAX_BLOCK_BYTES)]
     period_bytes: Annotated[int, Field(ge=1, le=32768)] | None = None
     security: str = "not stated"
     security_source: str = ""

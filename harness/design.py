@@ -22,8 +22,10 @@ from cipherbench.harness.description import AlgorithmTable, DesignTable
 from cipherbench.harness.errors import InputError, unknown
 from cipherbench.harness.limits import Limits
 from cipherbench.harness.model_permission import ALLOW_ALL, may_run
+from cipherbench.harness.project_files import project_files
 from cipherbench.harness.text_files import listed_path
 from cipherbench.harness.vectors.nist import KnownAnswer
+from cipherbench.harness.vectors.reader import find_vector_files, vector_folder
 
 _LOG = logging.getLogger(__name__)
 _MAX_DIGESTED_BYTES = 256 << 20
@@ -118,6 +120,10 @@ class Design:
         return self.table.key_width or min(self.table.width, 32)
 
     @property
+    def is_from_elsewhere(self) -> bool:
+        return bool(self.table.vectors) or not self.table.core
+
+    @property
     def vector_files(self) -> list[Path]:
         """The design's own: files, and folders with pdi.txt, sdi.txt and do.txt."""
         return [listed_path(self.file.parent, text).resolve() for text in self.table.vectors]
@@ -131,7 +137,9 @@ class Design:
     def layout_paths(self) -> Sequence[Path]:
         """Besides its sources: the files and folders in which a change may change them."""
         if self.table.core:
-            return [path for root in self.library.roots[1:] for path in root.rglob("*.core")]
+            return [
+                path for root in self.library.roots[1:] for path in project_files(root, "*.core")
+            ]
         return self._layout.listing.read_from
 
     @cached_property
@@ -176,12 +184,14 @@ class Design:
         """Covers all that says what the core must answer: the vectors, and the model's code."""
         if self.varies:
             return self.varies.answers_digest
-        files = [self.algorithm.vectors] if self.algorithm.vectors else []
-        for path in self.vector_files:
-            files += sorted(path.glob("*.[tT][xX][tT]")) if path.is_dir() else [path]
+        files: list[Path] = []
+        for path in filter(None, [self.algorithm.vectors, *self.vector_files]):
+            folder = vector_folder(path)
+            files += find_vector_files(folder) if folder else [path]
         if self.algorithm.has_model and self.algorithm.model_file:
             folders = {*self.library.roots, self.algorithm.model_file.parent}
-            files += sorted({path for folder in folders for path in folder.rglob("*.py")})
+            own = {path for folder in folders for path in project_files(folder, "*.py")}
+            files += sorted({*own, self.algorithm.model_file})
         return digest([_content_digest(path) for path in files])
 
     def with_parameters(self, values: Mapping[str, int]) -> "Design":

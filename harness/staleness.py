@@ -4,6 +4,7 @@ import json
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -14,11 +15,14 @@ from cipherbench.flows.ghdl.tool import GHDL
 from cipherbench.flows.tools import PinnedTool
 from cipherbench.harness.catalogue import Catalogue
 from cipherbench.harness.config import packaged_targets
+from cipherbench.harness.design import Design
 from cipherbench.harness.errors import InputError
+from cipherbench.harness.project_files import project_files
 from cipherbench.harness.request import options_digest
 from cipherbench.harness.workspace import Workspace
 
 _UNREADABLE = "the design's sources cannot be read"
+_IDENTITY = ("algorithm", "cipher", "kind", "key_bits", "nonce_bits", "tag_bits")
 
 
 class StalenessCheck:
@@ -29,8 +33,10 @@ class StalenessCheck:
 
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
-        self.sources_read: dict[Path, object] = {}
+        self._sources_read: dict[Path, object] = {}
         """Each file's stamp."""
+        self._unreadable: dict[str, Design] = {}
+        self._find = cache(catalogue.find)
         self._logic = cache(self._logic_digest)
         self._options = cache(_options_digest)
         self._installed = cache(_installed)
@@ -45,18 +51,42 @@ class StalenessCheck:
             return "its description may be one that cannot be read" if unread else None
         if now == _UNREADABLE:
             return now
-        return None if now == made.logic_digest else "the design's logic has changed"
+        if now != made.logic_digest:
+            return "the design's logic has changed"
+        return self._description_change(made)
+
+    def _description_change(self, made: Summary) -> str | None:
+        """`add` may have been run again, with other flags or vectors."""
+        design = self._find(made.design)
+        if design is None or not design.is_from_elsewhere:
+            return None
+        if made.fails_under_stalls and not design.table.allow_stall_failures:
+            return "its description no longer allows it to fail under stalls"
+        changed = [key for key in _IDENTITY if getattr(design.facts, key) != getattr(made, key)]
+        return f"its description has another {changed[0]}" if changed else None
+
+    def is_outdated(self) -> bool:
+        """A file that it read has changed, or one that it could not read is mended."""
+        if _stamps(self._sources_read) != self._sources_read:
+            return True
+        for design in list(self._unreadable.values()):
+            with suppress(InputError, SourceError):
+                # A copy has read nothing yet.
+                replace(design, varies=None).sources()
+                return True
+        return False
 
     def _logic_digest(self, name: str, family: str) -> str | None:
-        design = self.catalogue.find(name)
+        design = self._find(name)
         if design is None:
             return None
         try:
-            self.sources_read = _stamps(design.layout_paths) | self.sources_read
+            self._sources_read = _stamps(design.layout_paths) | self._sources_read
             files = design.sources(family).files
-            self.sources_read = _stamps(file.origin for file in files) | self.sources_read
+            self._sources_read = _stamps(file.origin for file in files) | self._sources_read
             return design.logic_digest(family)
         except (InputError, SourceError):
+            self._unreadable[name] = design
             return _UNREADABLE
 
     def _option_change(self, made: Summary) -> str | None:
@@ -83,11 +113,10 @@ class WatchedStaleness:
 
     def __call__(self) -> StalenessCheck:
         with self._lock:
-            roots, read = self._check.catalogue.roots, self._check.sources_read
-            watched = [*roots, self._workspace.cores]
-            now = _stamps(path for root in watched for path in (root, *root.rglob("*")))
+            watched = [*self._check.catalogue.roots, self._workspace.cores]
+            now = _stamps(path for root in watched for path in (root, *project_files(root, "*")))
             # A core may list files outside its root.
-            if now != self._seen or _stamps(read) != read:
+            if now != self._seen or self._check.is_outdated():
                 self._check, self._seen = self._fresh(), now
             return self._check
 

@@ -1,6 +1,7 @@
 """Adds a core to a workspace. Nothing is written unless all that is to be written is sound."""
 
 import re
+import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -33,6 +34,8 @@ class Added:
     """By design. Empty for a core that brought its own description."""
     left_out: Mapping[str, str] = field(default_factory=dict)
     """Why, by variant."""
+    earlier: Path | None = None
+    """A copy of the description that this one replaces."""
 
 
 class Addition:
@@ -64,7 +67,7 @@ class Addition:
 
     def link(self, root: Path, allow_model: bool) -> Added:
         alone = Catalogue([root])
-        designs = [d for d in alone.designs.values() if d.file.is_relative_to(root)]
+        designs = list(alone.designs_of(root).values())
         if alone.problems or not designs:
             raise InputError("\n".join(alone.problems) or f"{root} describes no design")
         for design in designs:
@@ -73,8 +76,10 @@ class Addition:
         for model in {design.algorithm.model_file for design in designs}:
             if model:
                 set_permission(model, allow_model)
+        own = self._cores.description(self._name)
+        earlier = None if root.resolve() == own else self._keep(own)
         self._cores.register(self._name, root)
-        return Added(self._name, root, designs)
+        return Added(self._name, root, designs, earlier=earlier)
 
     def describe(self, choices: Choices, output: Path | None) -> Added:
         file = self._cores.description(self._name) if output is None else _output_file(output)
@@ -91,13 +96,23 @@ class Addition:
             algorithm = self._algorithm(name, found, choices, algorithms)
             designs[name] = _checked(DesignTable, {"algorithm": algorithm} | found.design, name)
         text = description_text(algorithms, designs, file.parent)
+        own = self._cores.description(self._name)
+        earlier = self._keep(file, text) or (None if file == own else self._keep(own))
         file.parent.mkdir(parents=True, exist_ok=True)
         draft = file.with_name(f".{file.name}.new")
         draft.write_text(text, encoding="utf-8")
         draft.replace(file)
         self._cores.register(self._name, file)
         written = Catalogue([file]).designs
-        return Added(self._name, file, [written[name] for name in designs], findings, left_out)
+        described = [written[name] for name in designs]
+        return Added(self._name, file, described, findings, left_out, earlier)
+
+    def _keep(self, description: Path, new_text: str = "") -> Path | None:
+        """It may hold the user's edits, or be another core's whose folder has the same name."""
+        if not description.is_file() or description.read_bytes() == new_text.encode():
+            return None
+        self._cores.folder.mkdir(parents=True, exist_ok=True)
+        return shutil.copyfile(description, self._cores.folder / f"{self._name}.toml.old")
 
     def _survey(self, choices: Choices) -> tuple[dict[Variant, Findings], dict[str, str]]:
         root = self._path if self._path.is_dir() else self._path.parent
@@ -144,7 +159,7 @@ class Addition:
         if other and other.file.is_relative_to(PACKAGED_CORES):
             raise InputError(f"{name} is a design that ships. Give another --name")
         own = filter(None, (self._replaced, root or self._path))
-        if other and not any(map(other.file.is_relative_to, own)):
+        if other and not any(name in self._catalogue.designs_of(place) for place in own):
             raise InputError(f"{name} is already described in {other.file}. Give another --name")
 
 

@@ -7,6 +7,7 @@ from math import gcd
 from pathlib import Path
 
 from cipherbench.db.records import Kind
+from cipherbench.harness.description import MAX_BLOCK_BYTES
 from cipherbench.harness.design import Algorithm
 from cipherbench.harness.errors import InputError
 from cipherbench.harness.limits import Limits
@@ -72,7 +73,7 @@ def _from_words(folder: Path, vectors: VectorSet) -> Answers:
     answers.digest = len(hashes[0].response.item(Type.DIGEST)) if hashes else 0
     answers.name = _name(vectors, ("aead", "lib_name") if keyed else ("hash",))
     stated = vectors.number("block_size" if keyed else "block_size_msg_digest")
-    answers.block = (stated or 0) // 8 or _common_cut(keyed or hashes)
+    answers.block = plausible_block((stated or 0) // 8, _common_cut(keyed or hashes))
     answers.records = [_record(case) for case in keyed or hashes if case.status == Code.SUCCESS]
     if not keyed:
         return answers
@@ -83,7 +84,8 @@ def _from_words(folder: Path, vectors: VectorSet) -> Answers:
     answers.nonce = len(first.request.item(Type.NONCE)) or (vectors.number("npub_size") or 0) // 8
     answers.tag = len(tagged.item(Type.TAG))
     if Type.CIPHERTEXT_THEN_TAG in tagged.types:
-        answers.tag = (vectors.number("tag_size") or 0) // 8
+        added = min((len(r.answer) - len(r.message) for r in answers.records), default=0)
+        answers.tag = (vectors.number("tag_size") or 0) // 8 or max(added, 0)
     answers.kind = "aead" if answers.tag else "stream"
     answers.expands = any(len(r.answer) > len(r.message) + answers.tag for r in answers.records)
     answers.reuses_key = True if any(not case.new_key for case in keyed) else None
@@ -97,6 +99,11 @@ def _name(vectors: VectorSet, parameters: Iterable[str]) -> str | None:
     )
     names = [*map(vectors.parameters.get, parameters), library[1] if library else None]
     return next((name for name in names if name and name not in _NO_NAMES), None)
+
+
+def plausible_block(*sizes: int | None) -> int | None:
+    """The first of these that can be a block's bytes."""
+    return next((size for size in sizes if size and 0 < size <= MAX_BLOCK_BYTES), None)
 
 
 def _common_cut(cases: Sequence[VectorCase]) -> int | None:

@@ -6,23 +6,22 @@ from pathlib import Path
 
 from cipherbench.flows.source_files import LANGUAGES
 from cipherbench.harness.errors import InputError
+from cipherbench.harness.project_files import is_foreign
 
 MAX_ENTRIES = 100_000
 _TESTBENCH_FOLDER = re.compile(r"(?i)(.*[_-])?(tb|testbench(es)?|sim|tests?)")
 
 
 def files_under(root: Path) -> list[Path]:
-    """Leaves out hidden folders and workspaces, and enters a linked folder only once."""
+    """Leaves out foreign folders, and enters a linked folder only once."""
     files, entries, entered = list[Path](), 0, set(root.resolve().parents)
     pending, linked = [root], list[Path]()
     while pending or linked:
         folder = (pending or linked).pop()
-        if folder.resolve() in entered:
+        if folder.resolve() in entered or (folder != root and is_foreign(folder)):
             continue
         entered.add(folder.resolve())
         children = children_of(folder)
-        if folder != root and {"cache", "logs"} <= {child.name for child in children}:
-            continue
         if (entries := entries + len(children)) > MAX_ENTRIES:
             raise InputError(f"{root} holds over {MAX_ENTRIES:,} files. Name the core's own folder")
         for child in children:

@@ -9,7 +9,7 @@ from typing import Any
 from cipherbench.flows.core_library import CoreLibrary
 from cipherbench.flows.sources import Sources
 from cipherbench.flows.tools import user_cache
-from cipherbench.harness.adding.answers import Answers, agrees, read_answers
+from cipherbench.harness.adding.answers import Answers, agrees, plausible_block, read_answers
 from cipherbench.harness.adding.choices import Choices
 from cipherbench.harness.adding.folders import find_file, shown
 from cipherbench.harness.adding.layout import Layout
@@ -18,11 +18,12 @@ from cipherbench.harness.adding.top import MASKED, Top
 from cipherbench.harness.adding.variants import Variant
 from cipherbench.harness.adding.vector_search import VectorSearch
 from cipherbench.harness.adding.xeda import Xeda
+from cipherbench.harness.catalogue import PACKAGED_CORES
 from cipherbench.harness.description import SourcesTable
 from cipherbench.harness.design import Algorithm
 from cipherbench.harness.errors import InputError, unknown
-from cipherbench.harness.model_permission import PACKAGED_CORES
 from cipherbench.harness.text_files import MAX_TOML_BYTES, read_text
+from cipherbench.harness.vectors.reader import vector_folder
 
 _ASSUMED_BLOCK_BYTES = 16
 _LANGUAGE_NAMES = {"vhdl": "VHDL", "verilog": "Verilog", "systemverilog": "SystemVerilog"}
@@ -141,7 +142,7 @@ class Survey:
         self, variant: Variant, xeda: Xeda | None, width: int | None, key_width: int | None
     ) -> list[Answers]:
         """The main set comes first."""
-        paths = list(map(_vector_path, self._choices.vectors))
+        paths = [vector_folder(path) or path for path in self._choices.vectors]
         named = xeda.pdi_file if xeda else None
         if not paths and named and named.name.lower() == "pdi.txt" and named.is_file():
             paths = [named.parent]
@@ -185,7 +186,7 @@ class Survey:
         bits = self._choices.block_bits or (xeda.block_bits if xeda else None)
         declared = top.constants.named("g_dblk_size") or top.constants.named("dblk_size")
         known = [(bits or 0) // 8, *(a.block for a in sets if a.kind == sets[0].kind)]
-        if size := next(filter(None, [*known, (declared or 0) // 8]), None):
+        if size := plausible_block(*known, (declared or 0) // 8):
             return size
         found.notes.append(
             f"nothing states the block size, so it is taken as {8 * _ASSUMED_BLOCK_BYTES} bits. "
@@ -241,11 +242,6 @@ class Survey:
             raise InputError(f"{top.where}: cannot work out a line's length. Give --line-blocks N")
         bounds = {"min_blocks": blocks, "max_blocks": blocks}
         found.design["limits"] = {"ad": False, "whole_blocks": True, **bounds}
-
-
-def _vector_path(path: Path) -> Path:
-    is_words = path.name.lower() in ("pdi.txt", "sdi.txt", "do.txt")
-    return path.parent if is_words else path
 
 
 def _algorithm_table(answers: Answers, block_bytes: int) -> dict[str, Any]:

@@ -40,7 +40,7 @@ def add(
     interface: Annotated[str | None, _flag("KIND", "lwc, caesar or full-block.")] = None,
     width: Annotated[int | None, _flag("BITS", "Of PDI and DO, or of a block.")] = None,
     key_width: Annotated[int | None, _flag("BITS", "Of SDI.")] = None,
-    block_bits: Annotated[int | None, _flag("BITS", "A message block.", min=8, max=65536)] = None,
+    block_bits: Annotated[int | None, _flag("BITS", "A message block.", min=8, max=4096)] = None,
     line_blocks: Annotated[int | None, _flag("N", "A line engine's line.", min=1, max=4096)] = None,
     reuses_key: Annotated[
         bool | None, typer.Option(help="Whether a loaded key serves later operations.")
@@ -113,6 +113,8 @@ def _report(added: "Added") -> None:
     from cipherbench.harness.cli.tables import print_section
 
     warnings = [f"the variant {label} is left out: {why}" for label, why in added.left_out.items()]
+    if added.earlier:
+        warnings.append(f"this replaces a description, which is kept as {shown(added.earlier)}")
     print(printable(f"Added {added.name}. Its description is {shown(added.description)}"))
     for design in added.designs:
         found = added.findings.get(design.name)
@@ -145,7 +147,7 @@ def _facts(design: "Design") -> dict[str, str]:
 
 
 def _model(design: "Design") -> str:
-    from cipherbench.harness.model_permission import PACKAGED_CORES
+    from cipherbench.harness.catalogue import PACKAGED_CORES
 
     file = design.algorithm.model_file
     if file is None:

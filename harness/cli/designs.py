@@ -75,13 +75,13 @@ def verify(
     from cipherbench.harness.runner import Runner
     from cipherbench.harness.verify import NetlistChoice, Replay, verify_designs
 
-    catalogue = open_catalogue()
+    settings = read_config(config).replacing(native=native or None)
+    catalogue = open_catalogue(settings.cores)
     chosen = catalogue.select(designs)
     if case and not wave:
         raise InputError("--case chooses what --wave FILE shows: give both")
     if wave and len(chosen) > 1:
         raise InputError("--wave shows one design at a time")
-    settings = read_config(config).replacing(native=native or None)
     runner = Runner(open_workspace(workspace), Progress(), jobs, settings.time_limit)
     netlist = NetlistChoice(target, settings.find_target(target), recipe) if target else None
     if netlist and netlist.target.vivado_part:

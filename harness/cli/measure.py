@@ -58,9 +58,7 @@ def open_config(
     catalogue = open_catalogue(settings.cores)
     all_own = bool(settings.cores) and not designs and "designs" not in settings.model_fields_set
     if all_own:
-        roots = [root.resolve() for root in settings.cores]
-        found = catalogue.designs.items()
-        designs = [name for name, d in found if any(map(d.file.is_relative_to, roots))]
+        designs = [name for root in settings.cores for name in catalogue.designs_of(root)]
         if not designs:
             raise InputError(f"{config}: its cores describe no design")
     sweep = parse_sweep(params or [])

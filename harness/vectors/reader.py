@@ -30,6 +30,11 @@ _PARAMETER = re.compile(r"#\s*(\w[\w(), ]{0,60}?)\s{1,60}-\s(.*)")
 _X_TO_MASK = str.maketrans("0123456789ABCDEFabcdefXx", "0" * 22 + "FF")
 
 
+def vector_folder(path: Path) -> Path | None:
+    """One of the three files stands for its folder. None for any other file."""
+    return path if path.is_dir() else path.parent if path.name.lower() in FILE_NAMES else None
+
+
 def find_vector_files(folder: Path) -> tuple[Path, Path, Path]:
     """pdi.txt, sdi.txt and do.txt, in whatever letter case the folder has them."""
     present = {path.name.lower(): path for path in sorted(folder.glob("*.[tT][xX][tT]"))}

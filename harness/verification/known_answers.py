@@ -7,8 +7,8 @@ from pathlib import Path
 from cipherbench.harness.errors import InputError
 from cipherbench.harness.vectors.codes import Code, Type
 from cipherbench.harness.vectors.nist import KnownAnswer, kind_of_known_answers, read_known_answers
-from cipherbench.harness.vectors.reader import find_vector_files, read_vector_folder
-from cipherbench.harness.vectors.records import FILE_NAMES, Packet, VectorCase, VectorSet
+from cipherbench.harness.vectors.reader import find_vector_files, read_vector_folder, vector_folder
+from cipherbench.harness.vectors.records import Packet, VectorCase, VectorSet
 from cipherbench.harness.verification.operations import Operation, Operations, Place
 
 _NOT_IN_A_REQUEST = (Type.KEY, Type.DIGEST, Type.SECRET_NONCE, Type.ENCRYPTED_SECRET_NONCE)
@@ -27,13 +27,12 @@ class AnswerFile:
 def read_answer_file(make: Operations, path: Path) -> AnswerFile:
     """A file of records, a folder with pdi.txt, sdi.txt and do.txt, or one of those three."""
     design, words = make.design, None
-    if path.is_dir() or path.name.lower() in FILE_NAMES:
+    if folder := vector_folder(path):
         if design.table.interface == "full-block":
             raise InputError(
                 f"{path}: pdi.txt, sdi.txt and do.txt hold words of the API, and {design.name} "
                 "has the full-block interface. Give it a file of known answers"
             )
-        folder = path if path.is_dir() else path.parent
         words = read_vector_folder(folder, design.table.width, design.key_width)
         path = find_vector_files(folder)[0]
         found = [_from_words(make, case, Place(path, case.line)) for case in words.cases]

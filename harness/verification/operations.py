@@ -93,8 +93,7 @@ class Case:
 
 def api_only(design: Design) -> bool:
     """A core from elsewhere is held to what the API demands, and not to our conventions too."""
-    table = design.table
-    return table.interface != "full-block" and (bool(table.vectors) or not table.core)
+    return design.table.interface != "full-block" and design.is_from_elsewhere
 
 
 class Operations:

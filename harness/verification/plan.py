@@ -36,7 +36,7 @@ def whole_plan(make: Operations, files: Sequence[AnswerFile], streams: Sequence[
         planned += vector_cases.stalls(make, drawn, streams)
     if make.design.table.allow_stall_failures or api_only(make.design) or not make.has_model:
         # "Only under stalls" is then true of the very same operations.
-        stalled = [case for case in planned if case.group == "stall"]
+        stalled = [case for case in planned if case.stalls]
         planned += [Case(f"{case.name}-unstalled", "random", case.operations) for case in stalled]
     # Speed counts only for what some answer from outside the core has shown to be right.
     also_hashes = make.algorithm.kind != "hash" and any(op.mode == "hash" for op in known)

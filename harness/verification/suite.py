@@ -29,6 +29,7 @@ from cipherbench.harness.verification.report import (
     Report,
     fail_only_under_stalls,
 )
+from cipherbench.harness.verification.steady_rate import over_whole_blocks
 from cipherbench.harness.verification.vector_cases import sample
 from cipherbench.harness.verification.verdict import find_faults, split_output
 
@@ -191,12 +192,15 @@ class Suite:
         if design.table.allow_stall_failures and fail_only_under_stalls(failures):
             allowed, failures = failures, []
         timings = [] if failures else timing.read_timings(design, self._plan.probes, observed)
+        rates = timing.long_rates(design, timings)
+        if api_only(design) and not design.table.two_pass:
+            rates = list(over_whole_blocks(rates, self._plan.probes, observed, design.table.width))
         return Report(
             passed,
             sum(file.skipped for file in self._files),
             failures,
             timings,
-            timing.long_rates(design, timings),
+            rates,
             "model" if design.algorithm.has_model and not self._only else "vectors",
             allowed,
             record_cycles,

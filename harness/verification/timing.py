@@ -114,8 +114,12 @@ def read_timings(
 def mean_interval(ends: Sequence[int]) -> float:
     """Over whole periods, where a core works in batches."""
     gaps = [later - earlier for earlier, later in pairwise(ends)]
-    periods = (p for p in range(1, len(gaps) // 2 + 1) if gaps[p:] == gaps[:-p])
-    return fmean(gaps[: next(periods, len(gaps))])
+    return fmean(period_of(gaps) or gaps)
+
+
+def period_of(gaps: list[int]) -> list[int]:
+    """The shortest run that they repeat. Empty if there is none."""
+    return next((gaps[:p] for p in range(1, len(gaps) // 2 + 1) if gaps[p:] == gaps[:-p]), [])
 
 
 def _timing(probe: Probe, observed: Observed, index: int, interval: float | None) -> Timing:

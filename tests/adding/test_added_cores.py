@@ -28,6 +28,7 @@ from cipherbench.harness.errors import InputError
 from cipherbench.harness.model_permission import ALLOW_ALL
 from cipherbench.harness.staleness import WatchedStaleness
 from cipherbench.harness.verify import verify_designs
+from cipherbench.harness.workspace import Workspace
 from made_up import result
 from support import ROOT, TOY_CORES, cipherbench, edit, new_runner, require
 
@@ -100,7 +101,7 @@ def test_a_description_kept_with_the_core_moves_with_it(core, workspace, tmp_pat
     listed_core(core)
     add(core, workspace)
     add(core, workspace, output=core / "bench.toml")
-    assert [path.name for path in workspace.cores.iterdir()] == ["mine.link"]
+    assert {path.name for path in workspace.cores.iterdir()} == {"mine.link", "mine.toml.old"}
     assert designs_of(workspace)["mine"].file == core / "bench.toml"
     config = write(core / "gate.toml", 'cores = ["bench.toml"]')
     with pytest.raises(InputError, match="`add` did not write it"):
@@ -137,6 +138,93 @@ def test_the_site_notices_an_edited_source_list(core, workspace):
     assert "logic" not in (watched()(summary_of(made)) or "")
     listed.write_text("../../other.v\nLWC.v\n")
     assert watched()(summary_of(made)) == "the design's logic has changed"
+
+
+def measured(design, **changes):
+    facts = {key: value for key, value in design.facts if key != "design"}
+    made = result(design.name, logic_digest=design.logic_digest("ecp5"), **facts)
+    return summary_of(made)._replace(**changes)
+
+
+def test_the_site_notices_a_source_list_that_is_back(core, workspace):
+    listed = listed_core(core)
+    made, watched = measured(*add(core, workspace).designs), WatchedStaleness(workspace)
+    away = listed.rename(core / "away")
+    assert watched()(made) == "the design's sources cannot be read"
+    away.rename(listed)
+    assert watched()(made) is None
+
+
+def test_a_result_is_stale_once_its_description_says_otherwise(core, workspace):
+    listed_core(core)
+    (design,) = add(core, workspace, allow_stall_failures=True).designs
+    made, watched = measured(design, fails_under_stalls=True), WatchedStaleness(workspace)
+    assert watched()(made) is None
+    add(core, workspace)
+    assert watched()(made) == "its description no longer allows it to fail under stalls"
+    add(core, workspace, allow_stall_failures=True, algorithm="renamed")
+    assert watched()(made) == "its description has another algorithm"
+
+
+def test_a_description_that_is_replaced_is_kept(core, workspace):
+    listed_core(core)
+    file = add(core, workspace).description
+    assert add(core, workspace).earlier is None
+    for output in (None, core / "bench.toml"):
+        edited = write(file, file.read_text() + "# my edit\n").read_text()
+        assert add(core, workspace, output=output).earlier.read_text() == edited
+
+
+@pytest.mark.parametrize("named", ["KAT/v1", "KAT/v1/pdi.txt"])
+def test_an_edit_to_any_vector_file_is_picked_up(core, workspace, named):
+    listed_core(core)
+    edit(add(core, workspace).description, "KAT/v1", named)
+    before = designs_of(workspace)["mine"].answers_digest
+    edit(core / "KAT" / "v1" / "do.txt", "###EOF", "STT = E0000000")
+    assert designs_of(workspace)["mine"].answers_digest != before
+
+
+def test_a_project_may_hold_its_workspace_and_a_python_environment(core, tmp_path):
+    workspace = Workspace(core / ".cipherbench")
+    listed_core(tmp_path / "other")
+    add(tmp_path / "other", workspace, "other")
+    write(core / "venv" / "pyvenv.cfg", "")
+    shutil.copytree(ROOT / "cores" / "llama", core / "venv" / "llama")
+    write_kat(copy_hdl(core, *VERILOG) / "answers.txt")
+    add(core, workspace, output=core / "designs.toml")
+    assert [d.name for d in Addition(core, "mine", workspace).link(core, False).designs] == ["mine"]
+    assert [*Catalogue(added=AddedCores(workspace)).matching("mine")] == ["mine"]
+    edit(core / "designs.toml", "designs.mine", "designs.other")
+    with pytest.raises(InputError, match="other is already described"):
+        Addition(core, "third", workspace).link(core, False)
+
+
+def test_verify_knows_the_cores_of_its_config(core, workspace, shared_workspace):
+    listed_core(core)
+    add(core, workspace, output=core / "bench.toml")
+    config = write(core / "gate.toml", 'cores = ["bench.toml"]')
+    done = cipherbench("verify", "mine", "--config", config, workspace=shared_workspace.root)
+    assert done.stdout.startswith("mine: passed"), done.stderr
+
+
+def test_the_long_rate_does_not_rest_on_the_stated_block_size(core, workspace, shared_workspace):
+    """The core rests for 9 cycles after 11 words of AD, and after 6 words of a message."""
+    top = listed_core(core).parent / "LWC.v"
+    rests = """reg [3:0] words, rest;
+      wire full = words == (kind == 1 ? 10 : 5), moves = pdi_valid && pdi_ready;
+      always @(posedge clk) begin
+        if (state != DATA) words <= 0; else if (moves) words <= full ? 0 : words + 1;
+        rest <= rst ? 0 : state == DATA && moves && full ? 9 : rest - (rest != 0);
+      end
+      wire reading = rest == 0 && (state == HEADER || state == DATA);"""
+    edit(top, "wire reading = state == HEADER || state == DATA;", rests)
+    verdict = verdict_on(*add(core, workspace).designs, shared_workspace)
+    assert verdict.exit_status == 0, str(verdict)
+    ad, message = 32 * 11 / 20, 32 * 6 / 15
+    expected = {"ad": ad, "message": message, "both": 2 / (1 / ad + 1 / message)}
+    assert len(verdict.report.rates) == 12
+    for rate in verdict.report.rates:
+        assert rate.bits_per_cycle == pytest.approx(expected[rate.content])
 
 
 def fusesoc_core(folder, extra=""):

@@ -238,6 +238,21 @@ def test_the_order_of_segments_is_found_where_the_vectors_do_not_show_it(core, w
         order(segment_order="npub,data")
 
 
+@pytest.mark.parametrize("bits", [8200, 10**15])
+def test_a_size_that_no_block_has_is_passed_over(core, workspace, bits):
+    listed_core(core, banner=f"# block_size - {bits}\n")
+    assert add(core, workspace).designs[0].algorithm.table.block_bytes == 16
+
+
+def test_a_tag_in_the_ciphertexts_segment_is_measured(core, workspace):
+    folder = listed_core(core).parents[2] / "KAT" / "v1"
+    request = ["INS = 70000000", "INS = 20000000", "HDR = D2000004", "DAT = 01020304"]
+    write(folder / "pdi.txt", "\n".join([*request, "HDR = 47000004", "DAT = 00000000"]))
+    write(folder / "do.txt", f"HDR = 6300000C\nDAT = {'AB' * 12}\nSTT = E0000000")
+    facts = add(core, workspace).designs[0].facts
+    assert (facts.kind, facts.tag_bits) == ("aead", 64)
+
+
 def test_a_line_engine_needs_its_length(workspace):
     ours = add(ROOT / "cores/aes_gcm/line.core", workspace, algorithm="aes128-gcm", line_blocks=4)
     assert keys(ours.designs[0], "interface", "width") == ("full-block", 128)

@@ -9,6 +9,7 @@ import pytest
 from guests import WordFiles, guest, word_files
 
 from cipherbench.harness.catalogue import Catalogue
+from cipherbench.harness.description import LimitsTable
 from cipherbench.harness.design_steps import DesignSteps
 from cipherbench.harness.verification.suite import Suite
 from cipherbench.harness.verify import verify_designs
@@ -236,10 +237,13 @@ def test_other_kinds_with_known_answers_alone(catalogue, passes, verified, name)
     assert (report.against, report.timings) == ("vectors", verified(name).timings)
 
 
-def test_a_fault_of_sequence_is_not_taken_for_one_of_stalls(tmp_path):
-    cases = Suite(guest(tmp_path)).cases
-    stalled = {case.operations for case in cases if case.stalls}
-    assert stalled and stalled <= {case.operations for case in cases if not case.stalls}
+def test_a_fault_of_sequence_is_not_taken_for_one_of_stalls(tmp_path, catalogue):
+    ours = catalogue.designs["toy-32"]
+    changes = {"allow_stall_failures": True, "limits": LimitsTable(max_blocks=20)}
+    for design in (guest(tmp_path), replace(ours, table=ours.table.model_copy(update=changes))):
+        cases = Suite(design).cases
+        stalled = {case.operations for case in cases if case.stalls}
+        assert stalled and stalled <= {case.operations for case in cases if not case.stalls}
 
 
 def test_ports_and_vectors_that_do_not_fit(tmp_path, verify):

@@ -1,0 +1,20 @@
+"""Finds files in a user's project, which may also hold a workspace and cipherbench itself."""
+
+import fnmatch
+import os
+from pathlib import Path
+
+
+def project_files(root: Path, pattern: str) -> list[Path]:
+    found: list[Path] = []
+    for folder, inner, names in os.walk(root):
+        inner[:] = [name for name in inner if not is_foreign(Path(folder, name))]
+        found += (Path(folder, name) for name in fnmatch.filter(names, pattern))
+    return sorted(found)
+
+
+def is_foreign(folder: Path) -> bool:
+    """It is hidden, a workspace, or a Python environment."""
+    is_workspace = all(os.path.isdir(folder / name) for name in ("cache", "logs"))  # noqa: PTH112
+    is_environment = folder.name == "site-packages" or os.path.isfile(folder / "pyvenv.cfg")  # noqa: PTH113
+    return folder.name.startswith(".") or is_workspace or is_environment

@@ -1,0 +1,47 @@
+"""Mends a long rate whose two sizes are not a whole number of the core's blocks apart.
+
+A description has one block size, which may be a guess, and AD and hashes may have others. The
+rhythm in which the core takes a long input shows the true one.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+
+from cipherbench.db.records import LongRate
+from cipherbench.harness.verification.timing import Observed, Probe, period_of
+
+
+def over_whole_blocks(
+    rates: Sequence[LongRate], probes: Sequence[Probe], observed: Mapping[str, Observed], width: int
+) -> Iterator[LongRate]:
+    alone = {(p.mode, p.content, p.size): observed[p.alone.name] for p in probes}
+    excess: dict[tuple[str, str, bool], float] = {
+        (rate.operation, rate.content, rate.new_key): _excess_cycles(
+            rate, alone[rate.operation, rate.content, rate.sizes[-1]], width
+        )
+        for rate in rates
+        if rate.content != "both"
+    }
+    for rate in rates:
+        parts = ("ad", "message") if rate.content == "both" else (rate.content,)
+        if cycles := sum(excess.get((rate.operation, part, rate.new_key), 0) for part in parts):
+            bits = _bits(rate) * len(parts)
+            mended = round(bits / (bits / rate.bits_per_cycle - cycles), 9)
+            rate = rate.model_copy(update={"bits_per_cycle": mended})
+        yield rate
+
+
+def _bits(rate: LongRate) -> int:
+    return 8 * (rate.sizes[-1] - rate.sizes[0])
+
+
+def _excess_cycles(rate: LongRate, longer: Observed, width: int) -> float:
+    """What a part of a block adds to the difference in cycles, or takes from it."""
+    count = len(longer.placed[0].exchange.inputs["pdi"])
+    middle = longer.trace.transfers["pdi"][count // 4 : count - count // 8]
+    period = period_of([later.moved - earlier.moved for earlier, later in pairwise(middle)])
+    if not period or _bits(rate) % (len(period) * width) == 0:
+        return 0
+    excess = _bits(rate) / rate.bits_per_cycle - _bits(rate) * sum(period) / (len(period) * width)
+    # More than a block's worth is work that PDI does not show, such as a second pass.
+    return excess if abs(excess) < sum(period) else 0
