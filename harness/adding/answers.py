@@ -13,7 +13,7 @@ from cipherbench.harness.errors import InputError
 from cipherbench.harness.limits import Limits
 from cipherbench.harness.vectors.codes import EOT, Code, Type
 from cipherbench.harness.vectors.nist import KnownAnswer, kind_of_known_answers, read_known_answers
-from cipherbench.harness.vectors.reader import read_vector_folder
+from cipherbench.harness.vectors.reader import find_vector_files, read_vector_folder
 from cipherbench.harness.vectors.records import VectorCase, VectorSet
 
 _RECORDS_TRIED = 4
@@ -88,6 +88,14 @@ def _from_words(folder: Path, vectors: VectorSet) -> Answers:
         answers.tag = (vectors.number("tag_size") or 0) // 8 or max(added, 0)
     answers.kind = "aead" if answers.tag else "stream"
     answers.expands = any(len(r.answer) > len(r.message) + answers.tag for r in answers.records)
+    where = f"{find_vector_files(folder)[0]}:{first.line}"
+    if not answers.nonce:
+        raise InputError(
+            f"{where}: no segment holds the nonce alone, so its size is not known. "
+            "State it at the top of the file, as in `# npub_size - 96`"
+        )
+    if answers.expands and not answers.tag:
+        raise InputError(f"{where}: the ciphertext is longer than the plaintext, and has no tag")
     answers.reuses_key = True if any(not case.new_key for case in keyed) else None
     return answers
 

@@ -114,7 +114,7 @@ class Survey:
             if not layout.listing.top:
                 found.design["top"] = sources.top
             missing = layout.listing.missing
-            found.notes += [f"{entry} does not exist, and is not needed" for entry in missing]
+            found.notes += [f"{entry} does not exist, and is passed over" for entry in missing]
             found.notes += filter(None, [layout.unlisted_note])
         for name in choices.param:
             if name not in sources.parameter_names:

@@ -126,7 +126,9 @@ class Suite:
             op: protocol.answer([word.value for word in trace.transfers[protocol.output.name]])
             for op, trace in zip(asked, read_traces(log, self.streams), strict=True)
         }
-        self._plan = self._planned(Operations(self._design, Random(self._seed), answers))
+        make = Operations(self._design, Random(self._seed), answers)
+        self._plan = self._planned(make)
+        assert not make.unanswered, "the answers must not change what is asked"
         self._questions = []
 
     def _planned(self, make: Operations) -> plan.Plan:

@@ -90,7 +90,9 @@ def forgeries(make: Operations, known: Sequence[Operation]) -> Iterator[Case]:
         distance = abs(len(op.data) - wanted) + abs(len(op.ad) - wanted)
         return (not op.data) + (not op.ad), distance, op.mode != "decrypt"
 
-    yield from cases.forgeries_of(_decryption(min(genuine, key=misfit)), partial(_forged, make))
+    start = _decryption(min(genuine, key=misfit))
+    yield from cases.forgeries_of(start, partial(_forged, make))
+    yield _another_key(make, start)
     if empty := next((op for op in genuine if not op.data + op.ad), None):
         yield cases.forgery_of_nothing(_decryption(empty))
 
@@ -106,13 +108,24 @@ def _forged(make: Operations, genuine: Operation, item: str, index: int, bit: in
     return replace(backward, tag=genuine.tag, outcome="forged", self_answered=False)
 
 
+def _another_key(make: Operations, genuine: Operation) -> Case:
+    """NIST's files have one key, so a core that ignored it would get them all right."""
+    key = bytes(byte ^ (at % 255 + 1) for at, byte in enumerate(genuine.key))
+    forward = Operation("encrypt", key, genuine.nonce, genuine.ad, genuine.result, b"", b"")
+    backward = replace(make.answered_by_core(forward).reversed(), self_answered=False)
+    if (backward.data, backward.tag) == (genuine.data, genuine.tag):
+        backward = replace(backward, outcome="forged")
+    return Case("another-key", "forgery", (backward, genuine))
+
+
 def _decryption(op: Operation) -> Operation:
     return replace(op if op.mode == "decrypt" else op.reversed(), new_key=True)
 
 
 def stalls(make: Operations, known: Sequence[Operation], streams: Sequence[str]) -> Iterator[Case]:
     def size(op: Operation) -> int:
-        return len(op.ad) + len(op.data)
+        """By the plaintext, which is as long before the core has answered as after."""
+        return len(op.ad) + len(op.result if op.mode == "decrypt" else op.data)
 
     longest = max(_LONGEST_STALLED_BLOCKS * make.algorithm.block_bytes, min(map(size, known)))
     short = [op for op in known if size(op) <= longest]

@@ -227,6 +227,16 @@ def test_the_long_rate_does_not_rest_on_the_stated_block_size(core, workspace, s
         assert rate.bits_per_cycle == pytest.approx(expected[rate.content])
 
 
+def test_a_core_that_ignores_its_key_fails_on_vectors_with_one_key(
+    core, workspace, shared_workspace
+):
+    write_kat(copy_hdl(core, *VERILOG) / "LWC_AEAD_KAT_32_32.txt")
+    edit(core / "LWC.v", "<= {sdi_data, left", "<= {32'h04050607, left")
+    report = verdict_on(*add(core, workspace).designs, shared_workspace).report
+    assert report.passed["known answer"] == 4
+    assert [f.case.name for f in report.failures] == ["another-key"]
+
+
 def fusesoc_core(folder, extra=""):
     """Every such core has the same name."""
     write_kat(copy_hdl(folder, *VERILOG) / "LWC_AEAD_KAT_32_32.txt")

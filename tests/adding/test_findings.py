@@ -253,6 +253,20 @@ def test_a_tag_in_the_ciphertexts_segment_is_measured(core, workspace):
     assert (facts.kind, facts.tag_bits) == ("aead", 64)
 
 
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        ("pdi.txt", "HDR = D2", "HDR = 22", "no segment holds the nonce alone"),
+        ("do.txt", "HDR = 83", "HDR = 53", "the ciphertext is longer than the plaintext"),
+    ],
+)
+def test_vectors_that_hide_a_size_are_named(core, workspace, file, old, new, message):
+    path = listed_core(core).parents[2] / "KAT" / "v1" / file
+    path.write_text(path.read_text().replace(old, new))
+    with pytest.raises(InputError, match=rf"pdi\.txt:1: {message}"):
+        add(core, workspace)
+
+
 def test_a_line_engine_needs_its_length(workspace):
     ours = add(ROOT / "cores/aes_gcm/line.core", workspace, algorithm="aes128-gcm", line_blocks=4)
     assert keys(ours.designs[0], "interface", "width") == ("full-block", 128)

@@ -95,7 +95,7 @@ def test_a_stale_list_is_mended_aloud_and_a_testbench_is_left_out(core, workspac
     added = add(core, workspace)
     assert file_names(added.designs[0]) == sorted(VHDL)
     assert added.findings["mine"].notes[:2] == [
-        f"{listed}:1: gone.vhd does not exist, and is not needed",
+        f"{listed}:1: gone.vhd does not exist, and is passed over",
         f"{listed} lacks config.vhd: taken from nearby",
     ]
 
