@@ -153,14 +153,6 @@ class Suite:
             raise unknown("case", case_name, self._encoded)
         return list(self._encoded).index(case_name)
 
-    def job(self, case_name: str) -> Job:
-        return self._encoded[case_name][0]
-
-    def fault_in(self, case_name: str, trace: Trace) -> str | None:
-        """Judges one case by itself, as another simulator ran it."""
-        case = next(case for case in self.cases if case.name == case_name)
-        return next(iter(self._observe(case, trace)[1].values()), None)
-
     def _observe(self, case: Case, trace: Trace) -> tuple[timing.Observed, dict[int, str]]:
         protocol, planned = self._protocol, self._encoded[case.name][1]
         trace = protocol.with_ends(trace)
