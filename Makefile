@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps
 
-.PHONY: run test gate baseline site extras lint reference reference-check lock
+.PHONY: run test gate baseline site docs extras lint reference reference-check lock
 
 run: .venv/run.ok
 	@$(BIN)/cipherbench run configs/quick.toml
@@ -23,6 +23,11 @@ baseline: .venv/run.ok
 
 site: .venv/run.ok
 	$(BIN)/cipherbench site build/site --reference
+
+# The generated pages. Tests hold that they are current.
+docs: .venv/run.ok
+	$(BIN)/python scripts/results_page.py
+	$(BIN)/python scripts/command_reference.py
 
 # The routers for the targets ice40 and nexus, and Dask.
 extras: .venv/extras.ok

@@ -1,0 +1,218 @@
+"""Writes docs/results.md and its plots from the reference results."""
+
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
+
+import results_public_cores
+from markdown_blocks import bullets, code, page, table
+from results_evidence import UNMEASURED, Evidence, claims_table
+from results_findings import QUESTIONS
+
+from cipherbench.db.archive import Archive, Candidate
+from cipherbench.db.columns import Column, columns, notes
+from cipherbench.db.criteria import Criteria
+from cipherbench.db.exports import markdown_text
+from cipherbench.db.published import ROUTED_TARGET, Figure, Table, papers
+from cipherbench.db.ranking import Ranking, rank
+from cipherbench.db.reference import read_reference
+from cipherbench.db.rows import NOISE_SEEDS
+from cipherbench.db.text import MISSING, number
+from cipherbench.harness.catalogue import Catalogue
+from cipherbench.harness.cli.options import prepare_plots
+from cipherbench.harness.reference import reference_requests
+from cipherbench.harness.staleness import StalenessCheck
+
+PAGE = Path(__file__).parents[1] / "docs" / "results.md"
+_RANKINGS = {
+    "Long messages, by throughput per LUT": (Criteria(), ""),
+    "64-byte messages, by throughput per LUT": (Criteria(size="64"), " --size 64"),
+    "Latency of a 64-byte message": (Criteria(by="latency", size="64"), " --by latency --size 64"),
+}
+_PLOTS = {"scatter": "Throughput against area", "sizes": "Throughput against message size"}
+_SEEDS = Column("seeds", "seeds", lambda row: str(row.seeds))
+
+Wanted = Collection[tuple[str, str]]
+"""Each design and target that should have a reference result."""
+
+
+def shipped() -> tuple[list[Candidate], Wanted]:
+    catalogue = Catalogue()
+    candidates = Archive(given=read_reference()).candidates(StalenessCheck(catalogue))
+    return candidates, [(r.design.name, r.target_name) for r in reference_requests(catalogue)]
+
+
+def results(candidates: Iterable[Candidate], wanted: Wanted) -> str:
+    evidence = Evidence(candidates)
+    return page(
+        [
+            "# Results",
+            "Every figure of ours here is computed from the reference results that ship, under "
+            "[the method](method.md). `cipherbench serve --reference` has them all, with the "
+            "block ciphers, stream ciphers and hashes. To check one:",
+            "    cipherbench show --reference llama-iter\n"
+            f"    cipherbench reproduce --reference llama-iter --target {ROUTED_TARGET}",
+            *_rankings(evidence, wanted),
+            *_findings(evidence),
+            *results_public_cores.section(evidence),
+            *_papers(evidence, wanted),
+            "## What the papers have and we do not",
+            "No verdict above rests on any of these.",
+            bullets(
+                [
+                    "Remus-N2, OCB3, COPA, OTR, EME2, and the other CAESAR candidates.",
+                    "The vendors' AES and AES-GCM cores. The opponents here are our own.",
+                    "Power and energy.",
+                    "ASIC timing. The target `ge` estimates area alone.",
+                    "Clocks on Xilinx and Intel devices, for which the open tools give area alone.",
+                    "Software on microcontrollers, processors and GPUs.",
+                ]
+            ),
+            *_coverage(evidence, wanted),
+        ]
+    )
+
+
+def _rankings(evidence: Evidence, wanted: Wanted) -> list[str]:
+    rankings = {name: rank(evidence.candidates, c) for name, (c, _) in _RANKINGS.items()}
+    rows = [row for ranking in rankings.values() for row in ranking.rows]
+    if not rows:
+        return ["## Rankings", f"They are {UNMEASURED}."]
+    absent = sum(t == ROUTED_TARGET and not evidence.row(design) for design, t in wanted)
+    blocks = [
+        "## Rankings",
+        f"The best design of each authenticated cipher on a {rows[0].device}, encrypting under a "
+        "loaded key. All are this project's cores. The clock is the median over placer seeds, and "
+        "latency is that of 64 bytes.",
+        f"**Designs with no figures on {ROUTED_TARGET} yet: {absent}**, so a cipher's best may be "
+        "missing. [Coverage](#coverage) names them." * bool(absent),
+    ]
+    for name, ranking in rankings.items():
+        command = f"    cipherbench rank --reference{_RANKINGS[name][1]}"
+        blocks += [f"### {name}", command, _ranking(ranking)]
+    blocks.append(bullets(map(markdown_text, notes(rows))))
+    return [*blocks, *(f"![{text}]({_plot_file(name).name})" for name, text in _PLOTS.items())]
+
+
+def _ranking(ranking: Ranking) -> str:
+    shown = [c for c in columns(ranking.rows) if c.key not in ("algorithm", "author", "range")]
+    keys = [column.key for column in shown]
+    if "clock" not in keys:
+        return f"It is {UNMEASURED}."
+    shown.insert(keys.index("clock") + 1, _SEEDS)
+    return table(
+        [">" * column.numeric + column.heading for column in shown],
+        ([markdown_text(column.text(row)) for column in shown] for row in ranking.rows),
+    )
+
+
+def _findings(evidence: Evidence) -> list[str]:
+    blocks = [
+        "## The papers' claims",
+        "A verdict is on a claim's direction, for our cores on these tools; the two ratios show "
+        f"its size. {evidence.rule()} Figures are for {ROUTED_TARGET} unless a target is named, "
+        f"and {MISSING} means that there is none.",
+    ]
+    for question in QUESTIONS:
+        found = question(evidence)
+        blocks += [f"### {found.question}", found.answer, claims_table(found.claims)]
+        blocks += found.details
+    return blocks
+
+
+def _papers(evidence: Evidence, wanted: Wanted) -> list[str]:
+    blocks = [
+        "## The papers' figures beside ours",
+        "These are as published, and are never ranked. Our area is from the target most like the "
+        f"paper's. Our clocks are all from {ROUTED_TARGET}, a low-end FPGA, so compare them "
+        "with each other and not with theirs. "
+        "Our tools are Yosys and nextpnr.",
+    ]
+    for paper in papers():
+        blocks += [f"### {paper.title}", f"{paper.citation}."]
+        for printed in paper.tables:
+            headings = ["as published", f">{printed.area_unit}", ">MHz", ">Mbit/s"]
+            headings += [">latency cycles", "ours", f">area on {printed.area_target}", ">MHz"]
+            headings += [">seeds", ">Mbit/s", ">latency cycles"]
+            lines = [headings, *(_beside(evidence, wanted, printed, f) for f in printed.figures)]
+            filled = [column for column in zip(*lines, strict=True) if set(column[1:]) != {MISSING}]
+            top, *rows = zip(*filled, strict=True)
+            blocks += [
+                f"**{printed.place}.** {printed.device}. Tool: {printed.tool}. {printed.scope}",
+                table(top, rows),
+            ]
+    return blocks
+
+
+def _beside(evidence: Evidence, wanted: Wanted, printed: Table, figure: Figure) -> list[str]:
+    theirs = [
+        f"{figure.name}. {figure.note}" if figure.note else figure.name,
+        *(number(figure.area), number(figure.fmax_mhz, 1), number(figure.throughput_mbps)),
+        number(figure.latency_cycles),
+    ]
+    if figure.nearest is None:
+        return [*theirs, "none", *[MISSING] * 5]
+    sized, timed = evidence.row(figure.nearest, printed.area_target), evidence.row(figure.nearest)
+    absent = UNMEASURED if (figure.nearest, printed.area_target) in wanted else MISSING
+    area = f"{number(sized.area)} {sized.area_unit}" if sized else absent
+    if sized and (sized.brams or sized.dsps):
+        area += f", {sized.brams:g} block RAMs" + f", {sized.dsps} DSPs" * bool(sized.dsps)
+    speed = [UNMEASURED, MISSING, MISSING]
+    if timed:
+        speed = [number(timed.fmax_mhz, 1), str(timed.seeds), number(timed.throughput_mbps)]
+    latency = number(figure.latency_cycles and evidence.value(figure.nearest, "latency_cycles"))
+    return [*theirs, code(figure.nearest), area, *speed, latency]
+
+
+def _coverage(evidence: Evidence, wanted: Wanted) -> list[str]:
+    lines = []
+    objections = {(r.design, r.target): why for _, r, why in evidence.candidates if why}
+    for target in dict.fromkeys(target for _, target in wanted):
+        designs = sorted(design for design, on in wanted if on == target)
+        rows = [row for design in designs if (row := evidence.row(design, target))]
+        absent = [
+            d for d in designs if not evidence.row(d, target) and (d, target) not in objections
+        ]
+        seeded = sum(row.seeds >= NOISE_SEEDS for row in rows)
+        lines.append(
+            [
+                target,
+                f"{len(rows)} of {len(designs)}",
+                str(seeded) if any(row.seeds for row in rows) else MISSING,
+                _names(absent, designs),
+            ]
+        )
+    return [
+        "## Coverage",
+        table(["target", ">designs with figures", f">with {NOISE_SEEDS} seeds", UNMEASURED], lines),
+        bullets(
+            f"{code(design)} has no figures on {target}: {markdown_text(why)}"
+            for (design, target), why in objections.items()
+        ),
+        "`make reference` measures what is missing or stale, and `make docs` renews this page.",
+    ]
+
+
+def _names(some: Sequence[str], every: Sequence[str]) -> str:
+    return "all" if some == every else code(*some) or "none"
+
+
+def _plot_file(name: str) -> Path:
+    return PAGE.with_name(f"results-{name}.svg")
+
+
+def main() -> None:
+    prepare_plots()
+    from cipherbench.web.plots.ranking_plots import PLOTS
+
+    candidates, wanted = shipped()
+    PAGE.write_text(results(candidates, wanted), encoding="utf-8")
+    ranking = rank(candidates, Criteria())
+    for name in _PLOTS:
+        if plot := PLOTS[name](ranking):
+            _plot_file(name).write_bytes(plot.render("svg"))
+        else:
+            _plot_file(name).unlink(missing_ok=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,105 @@
+"""Our AES-GCM and Ascon beside other people's, whose figures are in public_cores.toml."""
+
+import tomllib
+from pathlib import Path
+
+from markdown_blocks import bullets, code, table
+from results_evidence import UNMEASURED, Evidence, Ratio
+
+from cipherbench.db.columns import marks
+from cipherbench.db.published import ROUTED_TARGET
+from cipherbench.db.records import Record
+from cipherbench.db.text import MISSING, number
+
+DATA = Path(__file__).with_name("public_cores.toml")
+
+
+class Figures(Record):
+    effort: str
+    luts: int
+    ffs: int
+    fmax_mhz: float
+    seeds: int
+    bits_per_cycle: float
+    marks: tuple[str, ...]
+
+    @property
+    def tpa(self) -> float:
+        return self.fmax_mhz * self.bits_per_cycle / self.luts
+
+    def cells(self) -> list[str]:
+        return [
+            *(number(self.luts), number(self.ffs), number(self.fmax_mhz, 1), str(self.seeds)),
+            *(number(self.bits_per_cycle, 2), number(self.fmax_mhz * self.bits_per_cycle)),
+            *(number(self.tpa, 3), ", ".join(self.marks)),
+        ]
+
+
+class PublicCore(Record):
+    name: str
+    repository: str
+    commit: str
+    algorithm: str
+    ours: str
+    commands: tuple[str, ...]
+    note: str | None = None
+    figures: Figures | None = None
+    """None if it fails verification."""
+
+
+def public_cores() -> list[PublicCore]:
+    content = tomllib.loads(DATA.read_text(encoding="utf-8"))
+    return [PublicCore.model_validate(core) for core in content["core"]]
+
+
+def _ours(evidence: Evidence, design: str) -> Figures | None:
+    row = evidence.row(design)
+    if not (row and row.fmax_mhz and row.bits_per_cycle):
+        return None
+    results = (candidate.result for candidate in evidence.candidates)
+    result = next(r for r in results if (r.design, r.target) == (design, ROUTED_TARGET))
+    shared = {name: getattr(row, name) for name in Figures.model_fields if hasattr(row, name)}
+    return Figures(**shared, effort=result.provenance.effort, marks=tuple(marks(row)))
+
+
+def section(evidence: Evidence) -> list[str]:
+    cores, lines, answers = public_cores(), [], []
+    for design in dict.fromkeys(core.ours for core in cores):
+        ours, theirs = _ours(evidence, design), [core for core in cores if core.ours == design]
+        cells = ours.cells() if ours else [*[MISSING] * 7, UNMEASURED]
+        lines.append([code(design), design.removesuffix("-iter"), *cells])
+        for core in theirs:
+            link = f"[{core.name}](https://github.com/{core.repository}/tree/{core.commit})"
+            cells = core.figures.cells() if core.figures else [*[MISSING] * 7, "fails verification"]
+            lines.append([link, core.algorithm, *cells])
+        measured = {core.name: core.figures for core in theirs if core.figures}
+        name, best = max(measured.items(), key=lambda item: item[1].tpa)
+        if ours is None:
+            answers.append(f"{code(design)} is {UNMEASURED}.")
+        elif any(figures.effort != ours.effort for figures in measured.values()):
+            answers.append(
+                f"{code(design)} is not comparable: the others were built with other tools or "
+                "options."
+            )
+        else:
+            among = ", the best of the others" * (len(measured) > 1)
+            ratio = Ratio(ours.tpa / best.tpa)
+            answers.append(f"{code(design)} has {ratio} the throughput per LUT of {name}{among}.")
+    headings = ["core", "algorithm", ">LUTs", ">FFs", ">MHz", ">seeds", ">bits/cycle", ">Mbit/s"]
+    return [
+        "## Our AES-GCM and Ascon beside public cores",
+        f"Public cores went through the same flow on {ROUTED_TARGET}. {' '.join(answers)}",
+        table([*headings, ">Mbit/s per LUT", "marks"], lines),
+        bullets(
+            [
+                "Ours were tuned for this device and these tools, and spend flip-flops to save "
+                "LUTs and gain clock. The others were built as published.",
+                "The public Ascon cores that have figures implement Ascon-128, v1.2 or older: 64 "
+                "bits for six rounds. Ours is the standard's Ascon-AEAD128, 128 bits for eight, "
+                "which alone gives it 1.5× the bits a round.",
+                *(f"{core.name} {core.note}" for core in cores if core.note),
+                "Their files and results do not ship. "
+                f"[{DATA.name}](../scripts/{DATA.name}) has the commands that measure them.",
+            ]
+        ),
+    ]

@@ -1,0 +1,136 @@
+"""The pages that `make docs` writes: they are current, and their verdicts follow the figures."""
+
+import re
+import sys
+from pathlib import Path
+
+import pytest
+
+from cipherbench.db.archive import Archive
+from cipherbench.harness.cli.main import app
+from made_up import result
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "scripts"))
+
+import command_reference
+import results_page
+import results_public_cores
+
+ARX = ("blake512", "skein512", "hc128", "salsa20", "chacha20")
+LLAMAS = ("llama-16d1u-x2", "llama-8d2u-x2", "llama-4d4u-x2")
+UNMEASURED = "not measured yet"
+
+
+@pytest.fixture(scope="module")
+def shipped():
+    return results_page.shipped()
+
+
+def page_of(*results, stale=lambda summary: None):
+    wanted = [(made.design, made.target) for made in results]
+    return results_page.results(Archive(given=results).candidates(stale), wanted)
+
+
+def verdicts(page, claim=""):
+    return re.findall(rf"^\| .*{re.escape(claim)}.* \| \*\*(.+)\*\* \|$", page, re.MULTILINE)
+
+
+def test_the_results_page_is_current(shipped):
+    text = results_page.PAGE.read_text(encoding="utf-8")
+    assert text == results_page.results(*shipped), "run `make docs`"
+    links = re.findall(r"\]\((?!https:|#)([^)]+)\)", text)
+    assert "results-scatter.svg" in links
+    assert [link for link in links if not (results_page.PAGE.parent / link).exists()] == []
+
+
+def test_the_command_reference_is_current():
+    text = command_reference.PAGE.read_text(encoding="utf-8")
+    assert text == command_reference.reference(), "run `make docs`"
+
+
+def test_the_command_reference_has_every_command_that_is_not_hidden():
+    text = command_reference.reference()
+    names = {c.name or c.callback.__name__ for c in app.registered_commands if not c.hidden}
+    assert set(re.findall(r"^## (.+)", text, re.MULTILINE)) == names
+    assert "reference" not in names
+    assert "    cipherbench check [CONFIG] --baseline FILE [OPTIONS]\n" in text
+    assert "| `--seeds N` | Placer seeds. From 1 to 100. |" in text
+    assert r"| `--kind <aead\|block\|stream\|hash>` |" in text
+
+
+def test_no_results_give_no_verdict():
+    assert set(verdicts(page_of())) == {UNMEASURED, "cannot be tested here"}
+
+
+def test_a_missing_result_changes_no_verdict_but_to_unmeasured(shipped):
+    candidates, wanted = shipped
+    # Without the design that sets the noise, a close call may be decided.
+    whole = results_page.Evidence(candidates)
+    before = verdicts(results_page.results(candidates, wanted))
+    for gone in candidates:
+        rest = [candidate for candidate in candidates if candidate is not gone]
+        if results_page.Evidence(rest).noise == whole.noise:
+            after = verdicts(results_page.results(rest, wanted))
+            for old, new in zip(before, after, strict=True):
+                assert new in (old, UNMEASURED), gone.result.design
+
+
+@pytest.mark.parametrize(
+    ("luts", "mhz", "cycles", "smaller", "quicker"),
+    [
+        (500, 100, 52, "holds", "holds"),
+        (1500, 100, 202, "does not hold", "does not hold"),
+        (500, 100, 97, "holds", "too close to call"),
+        (500, 200, 102, "holds", "holds"),
+        (500, 80, 22, *["cannot be tested here: no LLAMA has that throughput"] * 2),
+        (500, None, 22, UNMEASURED, UNMEASURED),
+    ],
+)
+def test_llamas_verdicts_follow_the_figures(luts, mhz, cycles, smaller, quicker):
+    gcm = result("aes128-gcm-pipe", luts=1000, clocks=(95, 100, 105), cycles_64=102)
+    page = page_of(gcm, *(result(n, luts=luts, clocks=(mhz,), cycles_64=cycles) for n in LLAMAS))
+    assert verdicts(page, "Smaller at equal throughput") == [UNMEASURED, smaller]
+    assert verdicts(page, "Quicker to answer: the same pair") == [UNMEASURED, quicker]
+    assert "within 10% of its limit" in page
+
+
+@pytest.mark.parametrize(
+    ("mhz", "verdict"), [(92, "holds"), (85, "too close to call"), (70, "does not hold")]
+)
+def test_equal_throughput_allows_for_noise(mhz, verdict):
+    full = result("elmd-10-10-pipe", clocks=(90, 100, 110))
+    page = page_of(full, result("elmd-6-6-pipe", luts=600, clocks=(mhz,)))
+    assert verdicts(page, "It has equal throughput") == [verdict]
+    assert f"has 0.60× the LUTs, 0.{mhz}× the throughput" in page
+
+
+@pytest.mark.parametrize(
+    ("luts", "rate", "verdict", "gap"), [(2000, 4, "holds", 4), (6000, 0.4, "does not hold", 120)]
+)
+def test_coarx_is_set_against_the_dedicated_cores(luts, rate, verdict, gap):
+    arrays = [result(f"coarx-{name}", luts=luts, rate=rate) for name in ARX]
+    page = page_of(*arrays, *(result(f"{name}-iter", luts=1000, rate=8) for name in ARX))
+    assert verdicts(page, "the five together") == [verdict] * 2
+    assert verdicts(page, "ChaCha20") == [verdict]
+    assert f"{gap}.0× for HC-128" in page
+    # The paper's text: 47% less area than the five, and 20.21 against 25.81 kbit/s per GE.
+    assert "| Smaller than the five together | 0.52× |" in page
+    assert "at worst | 0.78× |" in page
+
+
+def test_stale_and_failed_results_give_no_figures():
+    failed = result("elmd-6-6-pipe", status="failed", reason="a wrong tag")
+    pair = result("aes-lbbb-round", luts=4321), result("aes128-gcm-iter")
+    page = page_of(failed, *pair, stale=lambda s: "new logic" if "lbbb" in s.design else None)
+    assert verdicts(page, "Less state") == [UNMEASURED]
+    assert "4,321" not in page
+    assert "`aes-lbbb-round` has no figures on ecp5: stale: new logic" in page
+    assert "`elmd-6-6-pipe` has no figures on ecp5: failed: a wrong tag" in page
+
+
+def test_public_cores_are_compared_only_at_equal_effort():
+    theirs = results_public_cores.public_cores()[0].figures
+    twice = {"luts": theirs.luts, "clocks": (2 * theirs.fmax_mhz,), "rate": theirs.bits_per_cycle}
+    alike = result("aes128-gcm-iter", effort=theirs.effort, **twice)
+    assert "`aes128-gcm-iter` has 2.00× the throughput per LUT" in page_of(alike)
+    assert "`aes128-gcm-iter` is not comparable" in page_of(result("aes128-gcm-iter", **twice))
