@@ -11,6 +11,8 @@ from cipherbench.harness.cli.lookup import find_result
 from cipherbench.harness.cli.options import (
     ConfigOption,
     JobsOption,
+    OnlyDesignsOption,
+    OnlyTargetsOption,
     ReferenceOption,
     WorkspaceOption,
     finish,
@@ -58,12 +60,8 @@ def export(
     sources: Annotated[
         bool, typer.Option("--sources", help="Add each result's sources, and a script to build it.")
     ] = False,
-    designs: Annotated[
-        list[str] | None, typer.Option("--design", metavar="GLOB", help="Only these. Repeatable.")
-    ] = None,
-    targets: Annotated[
-        list[str] | None, typer.Option("--target", metavar="NAME", help="Only these. Repeatable.")
-    ] = None,
+    designs: OnlyDesignsOption = None,
+    targets: OnlyTargetsOption = None,
     config: ConfigOption = None,
     reference: ReferenceOption = False,
     workspace: WorkspaceOption = None,

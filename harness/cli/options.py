@@ -40,6 +40,12 @@ JobsOption = Annotated[
 ConfigOption = Annotated[
     Path | None, typer.Option(metavar="FILE", help="The config that defines a target of your own.")
 ]
+OnlyDesignsOption = Annotated[
+    list[str] | None, typer.Option("--design", metavar="GLOB", help="Only these. Repeatable.")
+]
+OnlyTargetsOption = Annotated[
+    list[str] | None, typer.Option("--target", metavar="NAME", help="Only these. Repeatable.")
+]
 NativeOption = Annotated[bool, typer.Option("--native", help="Use the Yosys and nextpnr on PATH.")]
 ReferenceOption = Annotated[
     bool, typer.Option("--reference", help="Read the results that ship with the package.")

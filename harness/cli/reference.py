@@ -6,19 +6,22 @@ from typing import Annotated
 import typer
 
 from cipherbench.harness.cli.measure import SeedsOption
-from cipherbench.harness.cli.options import JobsOption, WorkspaceOption, finish, open_workspace
+from cipherbench.harness.cli.options import (
+    JobsOption,
+    OnlyDesignsOption,
+    OnlyTargetsOption,
+    WorkspaceOption,
+    finish,
+    open_workspace,
+)
 from cipherbench.harness.cli.running import SchedulerOption, runners
 from cipherbench.harness.errors import InputError
 
 
 def reference(
     check: Annotated[bool, typer.Option("--check", help="List them; exit 1 if any.")] = False,
-    designs: Annotated[
-        list[str] | None, typer.Option("--design", metavar="GLOB", help="Only these. Repeatable.")
-    ] = None,
-    targets: Annotated[
-        list[str] | None, typer.Option("--target", metavar="NAME", help="Only these. Repeatable.")
-    ] = None,
+    designs: OnlyDesignsOption = None,
+    targets: OnlyTargetsOption = None,
     seeds: SeedsOption = None,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
