@@ -31,7 +31,7 @@ def test_the_tutorial_s_commands_work(tmp_path):
     assert re.search(r"passed \(1089 known .* random, .* forg", said["cipherbench verify mycipher"])
     assert "Rounds = 4" in (tmp_path / "mycipher" / "mycipher_cipher.sv").read_text()
     table = said["cipherbench rank --with-reference"]
-    for design in ("mycipher", "aes128-gcm-iter"):
+    for design in ("mycipher", "ascon-aead128-iter"):
         assert re.search(rf"^\W*\d+\W+{design} ", table, re.M), table
         assert design in (tmp_path / "ranking.tex").read_text()
     assert "not comparable" not in table
