@@ -23,7 +23,8 @@ _MEMORY_GUESSES = {
 }
 _OTHER_MEMORY = (1024 * _MIB, 0)
 _MEMORY_MARGIN = 1.25
-_INPUT_BYTES_A_SECOND = 50_000
+_ROUTED_BYTES_A_SECOND = 50_000
+_OTHER_BYTES_A_SECOND = 500_000
 # A design has nothing long left to do after these.
 _LAST_STEPS = {"route", "unmap", "vivado"}
 _BEFORE_ALL_LAST_STEPS = 1e9
@@ -66,7 +67,8 @@ class Costs:
     def urgency(self, step: Step, label: str) -> float:
         """The longest first, after the steps that the long ones wait for."""
         known = self._latest.get(_any_seed(label))
-        seconds = known.seconds if known else _input_bytes(step) / _INPUT_BYTES_A_SECOND
+        rate = _ROUTED_BYTES_A_SECOND if step.name == "route" else _OTHER_BYTES_A_SECOND
+        seconds = known.seconds if known else _input_bytes(step) / rate
         return seconds + (0 if step.name in _LAST_STEPS else _BEFORE_ALL_LAST_STEPS)
 
     @cached_property

@@ -72,6 +72,9 @@ def test_earlier_runs_set_the_order_and_the_memory(tmp_path):
     first = Costs(tmp_path)
     assert first.urgency(small, "a: route, seed 1") < first.urgency(large, "b: route, seed 1")
     assert first.memory(small, "a: route, seed 1") < first.memory(large, "b: route, seed 1")
+    # Short steps are kept back, to fill the cores while the last routing ends.
+    expansion = Step("unmap", YOSYS, (), {"in": bytes(3 * 10**6)}, ())
+    assert first.urgency(expansion, "c: expand netlist") < first.urgency(large, "b: route, seed 1")
     first.record("a: route, seed 1", Cost(900, 900, 8000))
     first.record("b: route, seed 1", Cost(100, 100, 1000))
 
