@@ -100,6 +100,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fast", action="store_true", help="route nothing, and so test no clock")
     parser.add_argument("--only", default="", help="the edits whose names hold these words")
+    parser.add_argument("--design", choices=[subject.design for subject in gate_edits.SUBJECTS])
     options = parser.parse_args()
     wanted, alarms, misses = options.only, 0, 0
     print("| design | edit | fails on | the gate's words |\n| --- | --- | --- | --- |")
@@ -109,6 +110,8 @@ def main() -> None:
         print(f"| {design} | {edit} | {', '.join(failures(findings))} | {words} |", flush=True)
 
     for subject in gate_edits.SUBJECTS:
+        if options.design not in (None, subject.design):
+            continue
         with tempfile.TemporaryDirectory() as folder:
             trial = Trial(subject, Path(folder), options.fast)
             for name, (edit, cause, words) in faults(subject, trial.entry["area"]["value"]).items():
