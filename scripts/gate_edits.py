@@ -136,7 +136,7 @@ SUBJECTS = (
             ("starts = running_q &&", "starts = running_q && !(aradi_done && next_q.keystream) &&"),
             (".in_valid_i (running_q)", ".in_valid_i (starts)"),
         ),
-        16,
+        12,
     ),
     Subject(
         "ascon-aead128-iter",
@@ -151,6 +151,6 @@ SUBJECTS = (
                 "  assign issues = waiting_q && (rested_q || !phase_q.text) &&",
             ),
         ),
-        11,
+        8,
     ),
 )
