@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from importlib import metadata
 
 from cipherbench.db.records import Result, now
 from cipherbench.flows.errors import SourceError
@@ -99,7 +100,10 @@ async def _result(plan: Plan, runner: Runner) -> tuple[Result, bool]:
     request = plan.request
     if kept := runner.cache.get(plan.key, [RESULT]):
         result = Result.model_validate_json(kept[RESULT])
-        provenance = request.provenance(result.provenance.recipe)
+        # The key covers the rest of the provenance.
+        commit, modified = request.commit()
+        today = {"commit": commit, "modified": modified, "version": metadata.version("cipherbench")}
+        provenance = result.provenance.model_copy(update=today)
         return result.model_copy(update={"created": now(), "provenance": provenance}), True
     # Imported late, since a run that is all cached has no use for the flows.
     from cipherbench.harness.build import Build

@@ -1,6 +1,8 @@
 """The entry point. Commands import their work when they run, so that --help stays quick."""
 
+import atexit
 import errno
+import gc
 import io
 import os
 import signal
@@ -72,6 +74,9 @@ def _options(
 def main() -> None:
     # Ending as on Ctrl-C stops the tools too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Collecting among the many objects that imports make would take a tenth of a cached run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     # NumPy would start a thread for every core, for plots of a few points.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
