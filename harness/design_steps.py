@@ -21,6 +21,8 @@ from cipherbench.harness.runner import Outputs, Runner, log_name
 from cipherbench.harness.verification.report import Report
 from cipherbench.harness.verification.suite import Suite
 
+FAILS_VERIFICATION = "fails verification"
+
 
 class DesignSteps:
     def __init__(self, runner: Runner, title: str, sources: Sources) -> None:
@@ -86,7 +88,7 @@ class DesignSteps:
         """Raises FlowError unless every case passes. `replay`: the arguments of `verify`."""
         report = await self.verify(suite, gates, f"verify {what}")
         if report.failures:
-            message = f"the {what} fails verification: {report.summary}"
+            message = f"the {what} {FAILS_VERIFICATION}: {report.summary}"
             if blame := await self.blame(suite, gates, report):
                 message += f". {blame}"
             if replay:

@@ -12,6 +12,7 @@ from cipherbench.flows.execute import TimeLimitError
 from cipherbench.flows.netlist import Netlist
 from cipherbench.flows.nextpnr_report import Clock, read_clock, read_packing
 from cipherbench.flows.step import LOG
+from cipherbench.flows.target import Recipe, Target
 from cipherbench.harness.concurrency import gather
 from cipherbench.harness.config import DEFAULT_RECIPE, packaged_targets
 from cipherbench.harness.design_steps import DesignSteps
@@ -43,6 +44,18 @@ async def map_design(synthesis: yosys.Synthesis, steps: DesignSteps, recipe: str
         outputs = await steps.run(nextpnr.pack_step(netlist, target), _label("pack", recipe))
         packing = read_packing(outputs[nextpnr.REPORT], outputs[LOG], target.router, target.device)
     return Mapped(netlist, count_area(netlist, target.area_model(), packing))
+
+
+async def route_design(
+    netlist: Netlist, target: Target, recipe: Recipe, seed: int, steps: DesignSteps, name: str
+) -> Clock | None:
+    """None if the router had to be cut off, as happens on some seeds."""
+    step = nextpnr.route_step(netlist, target, recipe, seed)
+    try:
+        outputs = await steps.run(step, _label(f"route, seed {seed}", name))
+    except TimeLimitError:
+        return None
+    return read_clock(outputs[nextpnr.REPORT])
 
 
 class OpenFlow:
@@ -80,14 +93,8 @@ class OpenFlow:
         return (await self.map(recipe)).usage.total
 
     async def clock(self, recipe: str, seed: int) -> Clock | None:
-        """None if the router had to be cut off, as happens on some seeds."""
-        netlist = (await self.map(recipe)).netlist
-        step = nextpnr.route_step(netlist, self._target, self._request.recipes[recipe], seed)
-        try:
-            outputs = await self._steps.run(step, _label(f"route, seed {seed}", recipe))
-        except TimeLimitError:
-            return None
-        return read_clock(outputs[nextpnr.REPORT])
+        netlist, options = (await self.map(recipe)).netlist, self._request.recipes[recipe]
+        return await route_design(netlist, self._target, options, seed, self._steps, recipe)
 
     async def gates(self, recipe: str) -> tuple[Level, bytes]:
         mapped = await self.map(recipe)

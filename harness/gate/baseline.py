@@ -43,6 +43,8 @@ class AreaFigures(Record):
 
 class ClockFigures(Record):
     seeds_mhz: Annotated[dict[int, PositiveFloat], Field(min_length=1)]
+    rebuilt_mhz: PositiveFloat | None = None
+    """The clock under the quickest variation."""
     tolerance_percent: NonNegativeFloat
 
 

@@ -1,18 +1,26 @@
 """Runs the gate: builds the designs, measures further where in doubt, and gives the verdicts."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import replace
 
 from cipherbench.flows.errors import FlowError
 from cipherbench.harness.campaign import run_campaign
 from cipherbench.harness.concurrency import gather
+from cipherbench.harness.design_steps import FAILS_VERIFICATION
 from cipherbench.harness.errors import InputError
 from cipherbench.harness.gate.baseline import Entry, Key
 from cipherbench.harness.gate.findings import Cause, Finding, Verdict
-from cipherbench.harness.gate.judge import judge, needs_rebuilds, needs_seeds
-from cipherbench.harness.gate.noise import BASELINE_SEEDS, rebuilt_areas
+from cipherbench.harness.gate.judge import (
+    judge,
+    needs_rebuilds,
+    needs_rebuilt_clock,
+    needs_seeds,
+    promising_mhz,
+)
+from cipherbench.harness.gate.noise import BASELINE_SEEDS
 from cipherbench.harness.gate.observation import Observation
+from cipherbench.harness.gate.rebuilds import Rebuilds
 from cipherbench.harness.gate.scope import Scope
 from cipherbench.harness.open_flow import NO_SEED_ROUTED
 from cipherbench.harness.request import Request, options_digest
@@ -49,7 +57,8 @@ class Gate:
         # A router that never ends on one seed says nothing of the design.
         unrouted = [key for key, fault in self._faults.items() if NO_SEED_ROUTED in fault.message]
         self._measure([*self._in_doubt(needs_seeds), *unrouted], BASELINE_SEEDS)
-        self._rebuild(self._in_doubt(needs_rebuilds))
+        self._rebuild(self._in_doubt(needs_rebuilds), self._with_areas)
+        self._rebuild(self._in_doubt(needs_rebuilt_clock), self._with_second_opinion)
         findings = {
             key: judge(self._baseline.get(key), seen, self._scope.rule(key))
             for key, seen in self._seen.items()
@@ -61,7 +70,8 @@ class Gate:
         """The new baseline, and the designs that failed, which make it unfit to be written."""
         self._measure(self._scope.requests, BASELINE_SEEDS)
         if not self._faults:
-            self._rebuild(list(self._seen))
+            self._rebuild(list(self._seen), self._with_areas)
+            self._rebuild([k for k, seen in self._seen.items() if seen.seeds_mhz], self._with_clock)
         entries = {key: old for key, old in self._baseline.items() if key not in self._scope.gone}
         for key, seen in self._seen.items():
             old, new = entries.get(key), seen.entry()
@@ -102,22 +112,38 @@ class Gate:
                 design = self._scope.requests[key].design
                 self._faults.pop(key, None)
                 self._seen[key] = Observation(result, design.algorithm.table.block_bytes)
-            elif "fails verification" in (result.reason or ""):
+            elif FAILS_VERIFICATION in (result.reason or ""):
                 self._fail(key, "verification", str(result.reason))
             else:
                 self._fail(key, "design", f"no figures: {result.reason}")
 
-    def _rebuild(self, keys: Iterable[Key]) -> None:
+    async def _with_areas(self, key: Key, rebuilds: Rebuilds) -> Observation:
+        return replace(self._seen[key], rebuilds=await rebuilds.areas())
+
+    async def _with_clock(self, key: Key, rebuilds: Rebuilds) -> Observation:
+        return replace(self._seen[key], quickest=await rebuilds.quickest())
+
+    async def _with_second_opinion(self, key: Key, rebuilds: Rebuilds) -> Observation:
+        before = self._baseline[key].clock
+        assert before is not None
+        return replace(self._seen[key], quickest=await rebuilds.quickest(promising_mhz(before)))
+
+    def _rebuild(
+        self, keys: Iterable[Key], observe: Callable[[Key, Rebuilds], Awaitable[Observation]]
+    ) -> None:
+        requests = self._scope.requests
+
         async def rebuild(key: Key, runner: Runner) -> None:
             try:
-                areas = await rebuilt_areas(self._scope.requests[key], runner)
-                self._seen[key] = replace(self._seen[key], rebuilds=areas)
+                self._seen[key] = await observe(key, Rebuilds(requests[key], runner))
             except FlowError as error:
                 self._fail(key, "design", f"no figures: {error}")
 
         async def rebuild_all() -> None:
             runner = self._new_runner()
-            await gather(rebuild(key, runner) for key in keys)
+            await gather(
+                rebuild(key, runner) for key in keys if not requests[key].target.vivado_part
+            )
 
         asyncio.run(rebuild_all())
 

@@ -11,6 +11,7 @@ from cipherbench.harness.gate.baseline import AreaFigures, ClockFigures, Entry
 from cipherbench.harness.gate.cycles import judge_cycles
 from cipherbench.harness.gate.findings import Cause, Finding, Outcome, percent_change
 from cipherbench.harness.gate.observation import Observation
+from cipherbench.harness.gate.rebuilds import VARIATIONS
 
 _MODULES_SHOWN = 6
 # A loss between these multiples of its tolerance is measured further before the verdict.
@@ -55,6 +56,20 @@ def needs_seeds(entry: Entry | None, seen: Observation, rule: GateRule) -> bool:
     loss, tolerance = -_clock_change(entry.clock, seen), _clock_tolerance(entry.clock, rule)
     clear = loss > _BORDERLINE[1] * tolerance and len(seen.seeds_mhz) >= NOISE_SEEDS
     return loss > _BORDERLINE[0] * tolerance and not clear
+
+
+def needs_rebuilt_clock(entry: Entry | None, seen: Observation, rule: GateRule) -> bool:
+    """A harmless edit can be mapped some LUTs deeper, which no placer seed makes up for."""
+    if entry is None or entry.clock is None or not seen.seeds_mhz:
+        return False
+    if rule.min_mhz is not None or rule.clock_tolerance_percent is not None:
+        return False
+    return -_clock_change(entry.clock, seen) > entry.clock.tolerance_percent
+
+
+def promising_mhz(before: ClockFigures) -> float:
+    """A rebuild that is slower than this on its first seed is a clear loss."""
+    return _best_mhz(before) * (1 - _BORDERLINE[1] * before.tolerance_percent / 100)
 
 
 def _outcome(gain_percent: float, tolerance: float) -> Outcome:
@@ -128,6 +143,10 @@ def _clocks(before: ClockFigures, seen: Observation) -> tuple[float, float]:
     return median(old.values()), median((old if same else new).values())
 
 
+def _best_mhz(before: ClockFigures) -> float:
+    return max(median(before.seeds_mhz.values()), before.rebuilt_mhz or 0)
+
+
 def _clock_change(before: ClockFigures, seen: Observation) -> float:
     return percent_change(*_clocks(before, seen))
 
@@ -140,12 +159,17 @@ def _clock_tolerance(before: ClockFigures, rule: GateRule) -> float:
 def _clock(before: ClockFigures, seen: Observation, rule: GateRule) -> Finding:
     (old, new), tolerance = _clocks(before, seen), _clock_tolerance(before, rule)
     change, seeds = percent_change(old, new), len(seen.seeds_mhz)
-    message = (
-        f"{old:.1f} -> {new:.1f} MHz, {change:+.1f}% on {seeds} seed{'s' * (seeds > 1)} "
-        f"(tolerance {tolerance:g}%)"
-    )
+    words = f"{old:.1f} -> {new:.1f} MHz, {change:+.1f}% on {seeds} seed{'s' * (seeds > 1)}"
     outcome = _outcome(change, tolerance)
-    return Finding("clock", outcome, message, _path(seen.result) if outcome == "failed" else ())
+    details = _path(seen.result) if outcome == "failed" else []
+    if outcome == "failed" and seen.quickest:
+        best_change = percent_change(_best_mhz(before), max(new, seen.quickest.mhz))
+        words += f", and {best_change:+.1f}% in the quickest of {1 + len(VARIATIONS)} builds"
+        if best_change >= -tolerance:
+            commands = "; ".join(VARIATIONS[seen.quickest.variation])
+            noise = f"the loss is noise of synthesis: after `{commands}`, the same logic reaches"
+            outcome, details = "passed", [f"{noise} {seen.quickest.mhz:.1f} MHz", *details]
+    return Finding("clock", outcome, f"{words} (tolerance {tolerance:g}%)", details)
 
 
 def _path(result: Result) -> list[str]:

@@ -1,23 +1,8 @@
 """How far a figure moves when nothing that matters has changed, and the tolerance that follows."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import replace
+from collections.abc import Collection
 from statistics import fmean, median, stdev
 
-from cipherbench.harness.concurrency import gather
-from cipherbench.harness.config import DEFAULT_RECIPE
-from cipherbench.harness.design_steps import DesignSteps
-from cipherbench.harness.open_flow import map_design
-from cipherbench.harness.request import Request
-from cipherbench.harness.runner import Runner
-
-VARIATIONS: Mapping[str, tuple[str, ...]] = {
-    "lowered": ("proc",),
-    "unnamed": ("rename -hide w:* c:*",),
-    "purged": ("proc", "opt_clean -purge"),
-    "merged": ("proc", "opt_expr", "opt_merge", "opt_clean"),
-}
-"""Yosys commands that change the form in which logic meets synthesis, and not its function."""
 BASELINE_SEEDS = 7
 
 # The floors cover what a few samples can miss.
@@ -25,20 +10,6 @@ _AREA_DEVIATIONS, _AREA_FLOOR_PERCENT = 2.5, 2.0
 _CLOCK_DEVIATIONS, _CLOCK_FLOOR_PERCENT = 2.5, 5.0
 # However noisy the design, a path that is a fifth longer must fail.
 _CLOCK_CEILING_PERCENT = 12.0
-
-
-async def rebuilt_areas(request: Request, runner: Runner) -> dict[str, float]:
-    if request.target.vivado_part:
-        return {}
-    plain = request.synthesis(DEFAULT_RECIPE)
-    steps = DesignSteps(runner, str(request), request.sources)
-
-    async def area(name: str) -> float:
-        setup = (*VARIATIONS[name], *plain.recipe.setup)
-        varied = replace(plain, recipe=plain.recipe.model_copy(update={"setup": setup}))
-        return (await map_design(varied, steps, name)).usage.total
-
-    return dict(zip(VARIATIONS, await gather(map(area, VARIATIONS)), strict=True))
 
 
 def area_tolerance(areas: Collection[float]) -> float:

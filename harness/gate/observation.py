@@ -8,6 +8,7 @@ from cipherbench.db.records import Area, Result
 from cipherbench.db.rows import Cycles
 from cipherbench.harness.gate.baseline import AreaFigures, ClockFigures, Count, Entry
 from cipherbench.harness.gate.noise import area_tolerance, clock_tolerance
+from cipherbench.harness.gate.rebuilds import Quickest
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class Observation:
     """It has figures."""
     block_bytes: int
     rebuilds: Mapping[str, float] = field(default_factory=dict)
+    quickest: Quickest | None = None
 
     @property
     def area(self) -> Area:
@@ -52,7 +54,11 @@ class Observation:
         area, provenance, seeds = self.area, self.result.provenance, self.seeds_mhz
         clock = None
         if seeds:
-            clock = ClockFigures(seeds_mhz=seeds, tolerance_percent=clock_tolerance(seeds.values()))
+            clock = ClockFigures(
+                seeds_mhz=seeds,
+                rebuilt_mhz=self.quickest.mhz if self.quickest else None,
+                tolerance_percent=clock_tolerance(seeds.values()),
+            )
         return Entry(
             tools=provenance.tools,
             options=provenance.options_digest,
