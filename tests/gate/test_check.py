@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+from statistics import median
 
 import pytest
 
@@ -73,6 +74,7 @@ def test_a_fresh_checkout_passes_and_an_update_changes_nothing(clone):
         assert clone.baseline.read_bytes() == before
     (entry,) = read_baseline(clone.baseline).values()
     assert (len(entry.clock.seeds_mhz), len(entry.area.rebuilds)) == (7, 4)
+    assert entry.clock.rebuilt_mhz == pytest.approx(median(entry.clock.seeds_mhz.values()), rel=0.3)
 
 
 def test_one_more_cycle_for_each_message(clone):
@@ -108,6 +110,7 @@ def test_a_slower_clock_gets_more_seeds_and_shows_its_path(clone):
     status, found = clone.findings()
     assert (status, list(found)) == (1, [("clock", "failed")])
     assert "-33.3% on 7 seeds" in found["clock", "failed"]["message"]
+    assert "in the quickest of 5 builds" in found["clock", "failed"]["message"]
     assert "critical path" in found["clock", "failed"]["details"][0]
     assert clone.findings("--fast") == (0, {})
 

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -8,8 +9,9 @@ from cipherbench.harness.config import GateRule
 from cipherbench.harness.gate.baseline import Count
 from cipherbench.harness.gate.cycles import judge_cycles
 from cipherbench.harness.gate.findings import Finding, Verdict
-from cipherbench.harness.gate.judge import judge, needs_rebuilds, needs_seeds
+from cipherbench.harness.gate.judge import judge, needs_rebuilds, needs_rebuilt_clock, needs_seeds
 from cipherbench.harness.gate.observation import Observation
+from cipherbench.harness.gate.rebuilds import Quickest
 from cipherbench.harness.gate.reports import REPORTS
 from made_up import result
 
@@ -92,6 +94,41 @@ def test_a_borderline_clock_gets_more_seeds(clocks, more):
 @pytest.mark.parametrize(("luts", "more"), [(1020, False), (1040, True), (1200, False)])
 def test_a_borderline_area_is_rebuilt(luts, more):
     assert needs_rebuilds(BASELINE, seen(luts), GateRule()) is more
+
+
+def rebuilt(observation, mhz):
+    return replace(observation, quickest=Quickest("purged", mhz))
+
+
+@pytest.mark.parametrize(
+    ("clock", "rule", "more"),
+    [
+        (93, {}, False),
+        (92, {}, True),
+        (50, {}, True),
+        (50, {"clock_tolerance_percent": 1}, False),
+        (50, {"min_mhz": 90}, False),
+    ],
+)
+def test_a_clock_is_rebuilt_before_it_fails(clock, rule, more):
+    assert needs_rebuilt_clock(BASELINE, seen(clocks=(clock,)), GateRule(**rule)) is more
+
+
+def test_a_loss_that_a_rebuild_makes_good_is_noise_and_is_still_shown():
+    findings = {f.cause: f for f in judge(BASELINE, rebuilt(seen(clocks=(85,)), 99), GateRule())}
+    assert findings["clock"][1:3] == (
+        "passed",
+        "100.0 -> 85.0 MHz, -15.0% on 1 seed, and -1.0% in the quickest of 5 builds "
+        "(tolerance 7.5%)",
+    )
+    assert "`proc; opt_clean -purge`, the same logic reaches 99.0" in findings["clock"].details[0]
+    assert outcomes(rebuilt(seen(clocks=(85,)), 92)) == {"clock": "failed"}
+
+
+def test_a_baseline_of_an_unlucky_netlist_hides_no_loss():
+    entry = rebuilt(seen(clocks=SEEDS), 120).entry()
+    assert outcomes(rebuilt(seen(clocks=(100 / 1.2,)), 120 / 1.2), entry) == {"clock": "failed"}
+    assert outcomes(rebuilt(seen(clocks=(100 / 1.2,)), 119), entry) == {}
 
 
 def test_a_rule_takes_the_place_of_the_noise():
