@@ -10,8 +10,9 @@ from pathlib import Path
 from cipherbench.flows.core_library import CoreLibrary
 from cipherbench.flows.tools import user_cache
 from cipherbench.harness.added_cores import AddedCores
+from cipherbench.harness.algorithm import Algorithm
 from cipherbench.harness.description import Description
-from cipherbench.harness.design import Algorithm, Design
+from cipherbench.harness.design import Design
 from cipherbench.harness.errors import InputError, unknown
 from cipherbench.harness.model_permission import PACKAGED_CORES
 from cipherbench.harness.project_files import project_files

@@ -7,8 +7,8 @@ from math import gcd
 from pathlib import Path
 
 from cipherbench.db.records import Kind
+from cipherbench.harness.algorithm import Algorithm
 from cipherbench.harness.description import MAX_BLOCK_BYTES
-from cipherbench.harness.design import Algorithm
 from cipherbench.harness.errors import InputError
 from cipherbench.harness.limits import Limits
 from cipherbench.harness.vectors.codes import EOT, Code, Type

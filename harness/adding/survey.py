@@ -18,9 +18,9 @@ from cipherbench.harness.adding.top import MASKED, Top
 from cipherbench.harness.adding.variants import Variant
 from cipherbench.harness.adding.vector_search import VectorSearch
 from cipherbench.harness.adding.xeda import Xeda
+from cipherbench.harness.algorithm import Algorithm
 from cipherbench.harness.catalogue import PACKAGED_CORES
 from cipherbench.harness.description import SourcesTable
-from cipherbench.harness.design import Algorithm
 from cipherbench.harness.errors import InputError, unknown
 from cipherbench.harness.text_files import MAX_TOML_BYTES, read_text
 from cipherbench.harness.vectors.reader import vector_folder
