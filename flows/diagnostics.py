@@ -20,10 +20,12 @@ def source_errors(log: str) -> str | None:
     return "\n  ".join(errors) or None
 
 
-def error_lines(log: str) -> dict[str, list[int]]:
-    """By file."""
-    lines: dict[str, list[int]] = {}
-    for error in _AT_A_PLACE.finditer(log):
-        file, line, _ = error["place"].rsplit(":", 2)
-        lines.setdefault(file, []).append(int(line))
-    return lines
+def error_places(log: str, complaint: str = "") -> set[tuple[str, int]]:
+    """The file and line of each error that says those words."""
+    errors = (error for error in _AT_A_PLACE.finditer(log) if complaint in error["why"])
+    places = (error["place"].rsplit(":", 2) for error in errors)
+    return {(file, int(line)) for file, line, _ in places}
+
+
+def error_lines(log: str, file: str, complaint: str = "") -> set[int]:
+    return {line for name, line in error_places(log, complaint) if name == file}

@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from cipherbench.flows.hdl_units import declaration, items, plain_number, top_file, verilog_words
+from cipherbench.flows.hdl_units import (
+    declaration,
+    items,
+    plain_number,
+    top_file,
+    verilog_words,
+    vhdl_names,
+)
 from cipherbench.flows.sources import SourceFile, Sources
 
 _DIRECTION = re.compile(r"\b(input|output|inout)\b")
@@ -63,7 +70,7 @@ def _vhdl_ports(text: str) -> Iterator[Port]:
         mode, kind = _VHDL_TYPE.findall(rest)[0]
         ends = re.search(r"\((.*)\b(?:down)?to\b(.*)\)", rest, re.DOTALL)
         bounds = (ends[1], ends[2]) if ends else None
-        for name in re.findall(r"(\w+)\s*(?:,|$)", names):
+        for name in vhdl_names(names):
             yield Port(name, mode in ("", "in"), "(" in rest, bounds, kind)
 
 

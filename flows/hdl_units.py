@@ -38,6 +38,10 @@ def _code(content: bytes, is_vhdl: bool) -> str:
     return vhdl_code(content) if is_vhdl else verilog_code(content)
 
 
+def line_at(text: str, position: int) -> int:
+    return text.count("\n", 0, position) + 1
+
+
 def top_file(sources: Sources) -> SourceFile | None:
     return next((file for file in sources.files if sources.top in units(file)), None)
 
@@ -69,14 +73,19 @@ def verilog_words(text: str) -> list[str]:
     return re.findall(r"[A-Za-z_][\w$]*", re.sub(r"\[[^\]]*\]|`(?:\w*def\s+)?\w+", " ", text))
 
 
+def vhdl_names(text: str) -> list[str]:
+    """Those that stand before the colon of a declaration."""
+    return re.findall(r"(\w+)\s*(?:,|$)", text)
+
+
 def _generics(text: str) -> Iterator[Parameter]:
     opening = re.match(r"\s*generic\s*\(", text, re.IGNORECASE)
     for item in items(text, opening.end(), ";") if opening else ():
         names, _, rest = item.partition(":")
-        kind = _SETTABLE_TYPE.match(re.sub(r"(?i)^\s*in\b", "", rest))
-        for name in names.split(",") if kind else ():
-            is_boolean = kind is not None and kind[1].lower() == "boolean"
-            yield Parameter(name.split()[-1], plain_number(rest.partition(":=")[2]), is_boolean)
+        if kind := _SETTABLE_TYPE.match(re.sub(r"(?i)^\s*in\b", "", rest)):
+            default = plain_number(rest.partition(":=")[2])
+            is_boolean = kind[1].lower() == "boolean"
+            yield from (Parameter(name, default, is_boolean) for name in vhdl_names(names))
 
 
 def _parameters(body: str) -> Iterator[Parameter]:

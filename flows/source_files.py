@@ -67,15 +67,9 @@ def gather_sources(
         vhdl_standard=vhdl_standard or "08",
         lenient=True,
     )
-    declared = {parameter.name.lower(): parameter.name for parameter in top_parameters(sources)}
-    return replace(
-        sources,
-        parameters={
-            name if name in declared.values() else declared.get(name.lower(), name): int(value)
-            for name, value in parameters.items()
-        },
-        declared=tuple(parameter.name for parameter in top_parameters(sources)),
-    )
+    declared = tuple(parameter.name for parameter in top_parameters(sources))
+    values = {_spelt(name, declared) or name: int(value) for name, value in parameters.items()}
+    return replace(sources, parameters=values, declared=declared)
 
 
 def check_name(name: str) -> None:
@@ -179,8 +173,14 @@ class _Reader:
 
 def _declared_top(top: str, files: Sequence[SourceFile]) -> str:
     names = [name for file in files for name in units(file)]
-    alike = [name for name in names if name.lower() == top.lower()]
-    if not alike:
-        known = ", ".join(sorted(names)[:20]) or "none"
-        raise SourceError(f"no source has an entity or module {top}. They have: {known}")
-    return top if top in alike else alike[0]
+    if declared := _spelt(top, names):
+        return declared
+    known = ", ".join(sorted(names)[:20]) or "none"
+    raise SourceError(f"no source has an entity or module {top}. They have: {known}")
+
+
+def _spelt(name: str, declared: Sequence[str]) -> str | None:
+    """As it is declared. Verilog may have names that differ only in letter case."""
+    if name in declared:
+        return name
+    return next((other for other in declared if other.lower() == name.lower()), None)

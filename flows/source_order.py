@@ -22,10 +22,8 @@ _WORD = re.compile(r"\w+")
 
 def needed_by(top: str, files: Sequence[SourceFile]) -> list[SourceFile]:
     """Leaves out testbenches and leftovers: files whose units no needed file names."""
-    vhdl, verilog = (
-        defaultdict[str, list[SourceFile]](list),
-        defaultdict[str, list[SourceFile]](list),
-    )
+    vhdl = defaultdict[str, list[SourceFile]](list)
+    verilog = defaultdict[str, list[SourceFile]](list)
     for file in files:
         if file.language == "vhdl":
             for name in _defines(file) | _found(_VHDL_BODIES, file):

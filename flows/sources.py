@@ -1,6 +1,6 @@
 """A design's HDL, detached from the place where it is stored."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import Literal
@@ -41,8 +41,20 @@ class Sources:
         return list(dict.fromkeys([*self.parameters, *self.defines, *self.declared]))
 
     @property
+    def vhdl(self) -> list[SourceFile]:
+        return [file for file in self.files if file.language == "vhdl"]
+
+    @property
+    def verilog(self) -> list[SourceFile]:
+        """SystemVerilog too."""
+        return [file for file in self.files if file.language != "vhdl"]
+
+    @property
     def has_vhdl(self) -> bool:
-        return any(file.language == "vhdl" for file in self.files)
+        return bool(self.vhdl)
+
+    def rewritten(self, content_of: Callable[[SourceFile], bytes]) -> "Sources":
+        return replace(self, files=tuple(replace(f, content=content_of(f)) for f in self.files))
 
     def with_parameters(self, values: Mapping[str, int]) -> "Sources":
         parameters = {name: values.get(name, old) for name, old in self.parameters.items()}
@@ -73,7 +85,7 @@ class Sources:
         )
 
     def _digest(self, files: object) -> str:
-        libraries = [file.library for file in self.files if file.language == "vhdl"]
+        libraries = [file.library for file in self.vhdl]
         dialect = [self.vhdl_standard, libraries] if libraries else []
         return digest(self.top, files, dict(self.parameters), dict(self.defines), *dialect)
 

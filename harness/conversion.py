@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 
+from cipherbench.flows.diagnostics import error_places
 from cipherbench.flows.errors import FlowError
 from cipherbench.flows.execute import StoppedError
 from cipherbench.flows.ghdl import aggregates, convert, double_drivers, slices, unused_branches
@@ -83,7 +84,7 @@ async def _elaborated(sources: Sources, run: Run) -> tuple[Sources, list[Module]
             log = _log(error)
             if unused_branches.REACHED in log and errors:
                 raise errors[-1] from None
-            mended = next(filter(None, (mend(sources, log) for mend in _MENDS)), None)
+            mended = next((new for mend in _MENDS if (new := mend(sources, log)) != sources), None)
             if mended is None or len(errors) == _MAX_MENDS:
                 raise _with_advice(error, errors) from None
             sources = mended
@@ -98,7 +99,7 @@ async def _elaborated(sources: Sources, run: Run) -> tuple[Sources, list[Module]
 def _with_advice(last: FlowError, earlier: list[FlowError]) -> FlowError:
     """Where a rewritten slice fails too, the error to give is the one about the user's text."""
     for error in (*earlier, last):
-        if slices.refused_lines(_log(error)) & slices.places(_log(last)):
+        if error_places(_log(error), slices.COMPLAINT) & error_places(_log(last)):
             error.args = (f"{error}\n  {slices.ADVICE}",)
             return error
     return last

@@ -4,10 +4,9 @@ The standard forbids it, the vendors' tools allow it, and the CAESAR package has
 """
 
 import re
-from dataclasses import replace
 
 from cipherbench.flows.diagnostics import error_lines
-from cipherbench.flows.hdl_units import code
+from cipherbench.flows.hdl_units import code, line_at
 from cipherbench.flows.sources import SourceFile, Sources
 
 _COMPLAINT = "not static choice exclude others choice"
@@ -21,23 +20,20 @@ _TARGET = re.compile(
 )
 
 
-def with_lawful_aggregates(sources: Sources, log: str) -> Sources | None:
-    """None if GHDL complained of none that can be rewritten."""
-    lines = error_lines("\n".join(line for line in log.splitlines() if _COMPLAINT in line))
-    files = tuple(_rewritten(file, lines.get(file.name, [])) for file in sources.files)
-    return None if files == sources.files else replace(sources, files=files)
+def with_lawful_aggregates(sources: Sources, log: str) -> Sources:
+    return sources.rewritten(lambda file: _rewritten(file, error_lines(log, file.name, _COMPLAINT)))
 
 
-def _rewritten(file: SourceFile, lines: list[int]) -> SourceFile:
+def _rewritten(file: SourceFile, lines: set[int]) -> bytes:
     text, content = code(file), file.content
     for found in reversed(list(_AGGREGATE.finditer(text))) if lines else ():
         start, end = found.span("whole")
         targets = _TARGET.findall(text[text.rfind(";", 0, start) + 1 : start])
-        if targets and text.count("\n", 0, start) + 1 in lines:
+        if targets and line_at(text, start) in lines:
             left, right = (
                 f"(1 to abs({targets[-1]}'{side} - ({found['index']})) => {found['rest']})"
                 for side in ("left", "right")
             )
             joined = f"{left} & {found['one']} & {right}" + "\n" * found["whole"].count("\n")
             content = content[:start] + joined.encode("latin-1") + content[end:]
-    return replace(file, content=content)
+    return content

@@ -64,7 +64,7 @@ def to_verilog(
     """It holds no source positions, so that editing a comment repeats no later step."""
     if not modules or not modules[0].cells:
         raise FlowError(f"GHDL gave no netlist of {sources.top}")
-    entities = [name for file in sources.files if file.language == "vhdl" for name in units(file)]
+    entities = [name for file in sources.vhdl for name in units(file)]
     bindings = {
         module.name: Binding(
             f"{_entity(module.name, entities)}${sources.top}{number}",
@@ -98,9 +98,10 @@ def to_verilog(
 def with_verilog(sources: Sources, verilog: str) -> Sources:
     """The sources with that text in place of their VHDL."""
     converted = SourceFile(CONVERTED, verilog.encode(), False, Path(CONVERTED))
-    rest = [file for file in sources.files if file.language != "vhdl"]
     parameters = {} if _has_vhdl_top(sources) else sources.parameters
-    return replace(sources, files=(converted, *rest), parameters=parameters, lenient=True)
+    return replace(
+        sources, files=(converted, *sources.verilog), parameters=parameters, lenient=True
+    )
 
 
 def _entity(module: str, entities: Sequence[str]) -> str:

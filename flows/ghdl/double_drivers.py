@@ -2,27 +2,28 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from cipherbench.flows.ghdl.dump import Module
 from cipherbench.flows.hdl_units import code
-from cipherbench.flows.sources import Sources
+from cipherbench.flows.sources import SourceFile, Sources
 
 _COMPLAINT = re.compile(r'^(\S+):\d+:\d+:error: multiple assignments for "(\w+)"', re.MULTILINE)
 
 
-def without_drivers(sources: Sources, log: str) -> Sources | None:
-    """Takes out the constants assigned to the first such signal. None if there are none."""
+def without_drivers(sources: Sources, log: str) -> Sources:
+    """Takes out the constants assigned to the first such signal."""
     found = _COMPLAINT.search(log)
     if found is None:
-        return None
-    assignment = re.compile(rf"\b{found[2]}\s*<=\s*'[01]'\s*;", re.IGNORECASE)
-    for file in sources.files:
-        if file.name == found[1] and assignment.search(code(file)):
-            text = assignment.sub(lambda old: "\n" * old[0].count("\n"), code(file))
-            mended = replace(file, content=text.encode("latin-1"))
-            return replace(sources, files=tuple(mended if f is file else f for f in sources.files))
-    return None
+        return sources
+    name, signal = found.groups()
+    assignment = re.compile(rf"\b{signal}\s*<=\s*'[01]'\s*;", re.IGNORECASE)
+
+    def content_of(file: SourceFile) -> bytes:
+        if file.name != name or not assignment.search(code(file)):
+            return file.content
+        return assignment.sub(lambda old: "\n" * old[0].count("\n"), code(file)).encode("latin-1")
+
+    return sources.rewritten(content_of)
 
 
 def mattered(log: str, modules: Sequence[Module]) -> bool:

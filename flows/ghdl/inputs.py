@@ -3,7 +3,7 @@
 import re
 
 from cipherbench.flows.errors import FlowError
-from cipherbench.flows.hdl_units import code, top_file, top_parameters
+from cipherbench.flows.hdl_units import code, line_at, top_file, top_parameters
 from cipherbench.flows.sources import Sources
 
 # GHDL would call the C function, or write the file, with the user's rights.
@@ -17,23 +17,20 @@ _QUOTED_NAME = re.compile(r'(?<=math_real)\."(?!mod"|abs"|rem")(\w+)"', re.IGNOR
 def vhdl_files(sources: Sources) -> dict[str, bytes]:
     """Without comments and code for simulation only, so that GHDL reads just what was checked."""
     files = {}
-    for file in sources.files:
-        if file.language == "vhdl":
-            text = code(file)
-            if found := _REACHES_OUT.search(text):
-                line = text.count("\n", 0, found.start()) + 1
-                raise FlowError(
-                    f"{file.origin}:{line}: error: a core may not call foreign code or write "
-                    "files. Put this between `-- pragma translate_off` and `translate_on`"
-                )
-            files[file.name] = _QUOTED_NAME.sub(r". \1 ", text).encode("latin-1")
+    for file in sources.vhdl:
+        text = code(file)
+        if found := _REACHES_OUT.search(text):
+            raise FlowError(
+                f"{file.origin}:{line_at(text, found.start())}: error: a core may not call foreign "
+                "code or write files. Put this between `-- pragma translate_off` and `translate_on`"
+            )
+        files[file.name] = _QUOTED_NAME.sub(r". \1 ", text).encode("latin-1")
     return files
 
 
 def file_arguments(sources: Sources) -> list[str]:
     """Each library's files, and then the library `work` again."""
-    vhdl = [file for file in sources.files if file.language == "vhdl"]
-    arguments = []
+    vhdl, arguments = sources.vhdl, []
     for library in sorted({file.library for file in vhdl} | {"work"}, key="work".__eq__):
         arguments += [f"--work={library}", *(f.name for f in vhdl if f.library == library)]
     return arguments

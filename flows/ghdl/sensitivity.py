@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from cipherbench.flows.ghdl import inputs
 from cipherbench.flows.ghdl.tool import GHDL
-from cipherbench.flows.hdl_units import code
+from cipherbench.flows.hdl_units import code, line_at
 from cipherbench.flows.sources import SourceFile, Sources
 from cipherbench.flows.step import LOG, Step
 
@@ -27,7 +26,7 @@ class Gap(NamedTuple):
     signals: list[str]
 
     def __str__(self) -> str:
-        line = code(self.file).count("\n", 0, self.start) + 1
+        line = line_at(code(self.file), self.start)
         return f"{self.file.origin}:{line} lacks {', '.join(self.signals)}"
 
 
@@ -49,7 +48,7 @@ def find_gaps(sources: Sources, log: bytes) -> list[Gap]:
     warnings, gaps = _WARNING.findall(log.decode("latin-1")), []
     for file in sources.files:
         text = code(file)
-        lists = {text.count("\n", 0, at.start()) + 1: at.end() for at in _LIST.finditer(text)}
+        lists = {line_at(text, at.start()): at.end() for at in _LIST.finditer(text)}
         missing: dict[int, set[str]] = {}
         for name, line, signal in warnings:
             if name == file.name and (above := [n for n in lists if n <= int(line)]):
@@ -59,14 +58,14 @@ def find_gaps(sources: Sources, log: bytes) -> list[Gap]:
 
 
 def completed(sources: Sources, gaps: Sequence[Gap]) -> Sources:
-    files = []
-    for file in sources.files:
+    def content_of(file: SourceFile) -> bytes:
         content = file.content
         for gap in sorted((gap for gap in gaps if gap.file is file), key=lambda gap: -gap.start):
             added = ", ".join([*gap.signals, ""]).encode("latin-1")
             content = content[: gap.start] + added + content[gap.start :]
-        files.append(replace(file, content=content))
-    return replace(sources, files=tuple(files))
+        return content
+
+    return sources.rewritten(content_of)
 
 
 def describe(gaps: Sequence[Gap]) -> str:

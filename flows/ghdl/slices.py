@@ -5,17 +5,16 @@ taken, so a wrong guess only leaves GHDL's error standing.
 """
 
 import re
-from dataclasses import replace
 
 from cipherbench.flows.diagnostics import error_lines
-from cipherbench.flows.hdl_units import code, items
+from cipherbench.flows.hdl_units import code, items, line_at
 from cipherbench.flows.sources import SourceFile, Sources
 
 ADVICE = (
     "A slice's width cannot vary at run time. Write a `case` with a slice of fixed bounds for "
     "each width, or a `for` loop over all the bits with an `if` for each"
 )
-_COMPLAINT = "bounds of a slice must be either constant or dynamic"
+COMPLAINT = "bounds of a slice must be either constant or dynamic"
 _INDEX = "cipherbench_bound"
 _TARGET = re.compile(r"(?:;|=>|\b(?:then|else|begin|loop)\b)\s*(\w+)\s*\(", re.IGNORECASE)
 _VALUE = re.compile(r"\s*([:<]=)([^;]*);")
@@ -28,26 +27,11 @@ _STEPPED = re.compile(
 _PROCESS = re.compile(r"\b(end\s+)?process\b", re.IGNORECASE)
 
 
-def refused_lines(log: str) -> set[tuple[str, int]]:
-    """The file and line of each such slice."""
-    return places("\n".join(line for line in log.splitlines() if _COMPLAINT in line))
+def with_fixed_slices(sources: Sources, log: str) -> Sources:
+    return sources.rewritten(lambda file: _rewritten(file, error_lines(log, file.name, COMPLAINT)))
 
 
-def places(log: str) -> set[tuple[str, int]]:
-    return {(file, line) for file, lines in error_lines(log).items() for line in lines}
-
-
-def with_fixed_slices(sources: Sources, log: str) -> Sources | None:
-    """None if GHDL complained of none that can be rewritten."""
-    refused = refused_lines(log)
-    files = tuple(
-        _rewritten(file, {line for name, line in refused if name == file.name})
-        for file in sources.files
-    )
-    return None if files == sources.files else replace(sources, files=files)
-
-
-def _rewritten(file: SourceFile, lines: set[int]) -> SourceFile:
+def _rewritten(file: SourceFile, lines: set[int]) -> bytes:
     text, content = code(file), file.content
     for target in reversed(list(_TARGET.finditer(text))) if lines else ():
         start, inside = target.start(1), "".join(items(text, target.end(), ";")[:1])
@@ -55,13 +39,13 @@ def _rewritten(file: SourceFile, lines: set[int]) -> SourceFile:
         value = _VALUE.match(text, target.end() + len(inside) + 1)
         if not (bounds and value) or _INDEX in inside:
             continue
-        first, breaks = text.count("\n", 0, start) + 1, text.count("\n", start, value.end())
+        first, breaks = line_at(text, start), text.count("\n", start, value.end())
         is_sequential = value[1] == ":=" or _PROCESS.findall(text, 0, start)[-1:] == [""]
         if is_sequential and lines & {*range(first, first + breaks + 1)}:
             loop = _loop(target[1], bounds, value).replace("\n", " ").replace("\r", " ")
             loop += "\n" * breaks
             content = content[:start] + loop.encode("latin-1") + content[value.end() :]
-    return replace(file, content=content)
+    return content
 
 
 def _loop(name: str, bounds: re.Match[str], value: re.Match[str]) -> str:

@@ -5,7 +5,6 @@ Packages that serve several widths have them, and the vendors' tools never look 
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from cipherbench.flows.diagnostics import error_lines
 from cipherbench.flows.hdl_units import code
@@ -21,19 +20,14 @@ _TRAP = f"""
 _KEYWORD = re.compile(r'"[^"\n]*"|\b(end\s+generate|if|elsif|else|for|case|generate)\b', re.I)
 
 
-def without_failing_branches(sources: Sources, log: str) -> Sources | None:
-    """Each branch with an error is replaced by one that stops GHDL if it is generated.
-
-    None if no error lies in such a branch.
-    """
-    lines = error_lines(log)
-    files = tuple(_trapped(file, lines.get(file.name, [])) for file in sources.files)
-    return None if files == sources.files else replace(sources, files=files)
+def without_failing_branches(sources: Sources, log: str) -> Sources:
+    """Each branch with an error is replaced by one that stops GHDL if it is generated."""
+    return sources.rewritten(lambda file: _trapped(file, error_lines(log, file.name)))
 
 
-def _trapped(file: SourceFile, lines: list[int]) -> SourceFile:
+def _trapped(file: SourceFile, lines: set[int]) -> bytes:
     if not lines:
-        return file
+        return file.content
     text, content = code(file), file.content
     starts = [0, *(mark.end() for mark in re.finditer("\n", text))]
     places = [starts[line - 1] for line in lines if 0 < line <= len(starts)]
@@ -44,7 +38,7 @@ def _trapped(file: SourceFile, lines: list[int]) -> SourceFile:
         if end <= limit:
             trap = " ".join(["", *_TRAP.split(), "\n" * text.count("\n", start, end)])
             content, limit = content[:start] + trap.encode() + content[end:], start
-    return replace(file, content=content)
+    return content
 
 
 def _branches(text: str) -> Iterator[tuple[int, int]]:

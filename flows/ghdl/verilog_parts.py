@@ -7,7 +7,7 @@ from cipherbench.flows.errors import FlowError
 from cipherbench.flows.ghdl.dump import Cell, Module
 from cipherbench.flows.ghdl.verilog import Binding
 from cipherbench.flows.hdl_ports import ports_of
-from cipherbench.flows.hdl_units import code, parameters_of, units
+from cipherbench.flows.hdl_units import code, line_at, parameters_of, units
 from cipherbench.flows.sources import SourceFile, Sources
 
 _DIRECT = re.compile(r"\bentity\s+work\s*\.\s*(\w+)(?:\s*\(\s*(\w+))?")
@@ -18,15 +18,13 @@ _UNSET = "1" + "0" * 31
 
 def stubs(sources: Sources) -> str:
     """An entity with no body for each module that is instantiated as `entity work.NAME`."""
-    vhdl = [file for file in sources.files if file.language == "vhdl"]
-    entities = {name.lower() for file in vhdl for name in units(file)}
     wanted = {
         name: architecture or "stub"
-        for file in vhdl
+        for file in sources.vhdl
         for name, architecture in _DIRECT.findall(code(file).lower())
     }
     modules = _modules(sources)
-    names = sorted(({*wanted} - entities) & {*modules})
+    names = sorted(({*wanted} - {*_entities(sources)}) & {*modules})
     return "".join(_stub(*modules[name], wanted[name]) for name in names)
 
 
@@ -90,25 +88,26 @@ def bind(sources: Sources, cell: Cell, outline: Module, generics: Mapping[str, s
 
 
 def entities_in_verilog(sources: Sources) -> list[str]:
-    entities = {n.lower(): n for f in sources.files if f.language == "vhdl" for n in units(f)}
+    entities = _entities(sources)
     modules = {name for name, _ in _modules(sources).values()}
     found = set()
-    for file in sources.files:
-        for use in _INSTANCE.finditer(code(file)) if file.language != "vhdl" else ():
-            if use[1].lower() in entities and use[1] not in modules:
-                if use[2]:
-                    line = code(file).count("\n", 0, use.start()) + 1
-                    raise FlowError(
-                        f"{file.origin}:{line}: error: Verilog cannot set the generics of "
-                        f"{use[1]}. Give them their values as defaults, or in a VHDL wrapper"
-                    )
-                found.add(entities[use[1].lower()])
+    for file in sources.verilog:
+        for use in _INSTANCE.finditer(code(file)):
+            if use[1].lower() not in entities or use[1] in modules:
+                continue
+            if use[2]:
+                line = line_at(code(file), use.start())
+                raise FlowError(
+                    f"{file.origin}:{line}: error: Verilog cannot set the generics of "
+                    f"{use[1]}. Give them their values as defaults, or in a VHDL wrapper"
+                )
+            found.add(entities[use[1].lower()])
     return sorted(found)
 
 
 def as_verilog_calls_it(sources: Sources, entity: Binding) -> Binding:
     """With the letter case of its first instance."""
-    text = "\n".join(code(file) for file in sources.files if file.language != "vhdl")
+    text = "\n".join(map(code, sources.verilog))
     use = next(u for u in _INSTANCE.finditer(text) if u[1].lower() == entity.module.lower())
     pins = re.findall(r"\.\s*(\w+)", text[use.start() :].partition(";")[0])
     spelt = {pin.lower(): pin for pin in pins}
@@ -116,5 +115,8 @@ def as_verilog_calls_it(sources: Sources, entity: Binding) -> Binding:
 
 
 def _modules(sources: Sources) -> dict[str, tuple[str, SourceFile]]:
-    verilog = [file for file in sources.files if file.language != "vhdl"]
-    return {name.lower(): (name, file) for file in verilog for name in units(file)}
+    return {name.lower(): (name, file) for file in sources.verilog for name in units(file)}
+
+
+def _entities(sources: Sources) -> dict[str, str]:
+    return {name.lower(): name for file in sources.vhdl for name in units(file)}

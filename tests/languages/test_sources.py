@@ -58,6 +58,14 @@ def test_generics_are_listed_and_set_in_any_letter_case():
     assert sources.with_parameters({"MASKED": 0}).parameters == {"ROUNDS": 2, "MASKED": 0}
 
 
+def test_a_stray_comma_among_the_generics_is_left_for_ghdl_to_report(tmp_path):
+    top = vhdl_top("", generics="generic (constant A, B, : natural := 3);")
+    assert top_parameters(sources_of(tmp_path, {"top.vhd": top})) == [
+        Parameter("A", 3),
+        Parameter("B", 3),
+    ]
+
+
 @pytest.mark.parametrize(
     "text",
     [
