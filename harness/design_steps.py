@@ -10,12 +10,10 @@ from cipherbench.flows import simulator, yosys
 from cipherbench.flows.diagnostics import source_errors
 from cipherbench.flows.errors import FlowError
 from cipherbench.flows.execute import StoppedError
-from cipherbench.flows.ghdl import sensitivity
-from cipherbench.flows.ghdl.dump import Module
-from cipherbench.flows.ghdl.replay import RESPONSES, Difference, Replay
 from cipherbench.flows.sources import Sources
-from cipherbench.flows.step import LOG, Step
-from cipherbench.harness import conversion
+from cipherbench.flows.step import Step
+from cipherbench.harness import conversion, labels
+from cipherbench.harness.blame import Trial
 from cipherbench.harness.config import DEFAULT_RECIPE
 from cipherbench.harness.runner import Outputs, Runner, log_name
 from cipherbench.harness.verification.report import Report
@@ -39,7 +37,7 @@ class DesignSteps:
     async def run(self, step: Step, label: str) -> Outputs:
         self.logs[label] = log_name(step)
         try:
-            return await self._runner.run(step, f"{self._title}: {label}")
+            return await self._runner.run(step, labels.titled(self._title, label))
         except FlowError as error:
             error.log = self._runner.workspace.logs / log_name(step)
             cause = str(error)
@@ -77,7 +75,7 @@ class DesignSteps:
 
     async def rtl_gates(self) -> bytes:
         step = yosys.rtl_gates_step(await self.verilog())
-        return (await self.run(step, "elaborate"))[yosys.GATES]
+        return (await self.run(step, labels.ELABORATE))[yosys.GATES]
 
     async def verify(self, suite: Suite, gates: bytes, label: str) -> Report:
         report = await suite.run(gates, lambda step: self.run(step, label))
@@ -86,7 +84,7 @@ class DesignSteps:
 
     async def verified(self, suite: Suite, gates: bytes, what: str, *replay: str) -> Report:
         """Raises FlowError unless every case passes. `replay`: the arguments of `verify`."""
-        report = await self.verify(suite, gates, f"verify {what}")
+        report = await self.verify(suite, gates, labels.verify(what))
         if report.failures:
             message = f"the {what} {FAILS_VERIFICATION}: {report.summary}"
             if blame := await self.blame(suite, gates, report):
@@ -106,47 +104,5 @@ class DesignSteps:
         """For a VHDL core that failed: whether the core or the conversion is at fault."""
         if not (report.failures and self._sources.has_vhdl):
             return None
-        converted, case = await self._converted(), report.failures[0].case.name
-        if converted.top is None:
-            return "GHDL cannot simulate the source, to rule out the conversion: part is Verilog"
-        source, gaps = converted.vhdl, []
-        try:
-            waveform = await self.waveform(suite, gates, case)
-            difference = await self._replayed(source, converted.top, waveform, case)
-            if difference:
-                check = await self.run(sensitivity.check_step(source), "check sensitivity lists")
-                gaps = sensitivity.find_gaps(source, check[LOG])
-            if gaps:
-                source = sensitivity.completed(source, gaps)
-                difference = await self._replayed(source, converted.top, waveform, case)
-        except (FlowError, ValueError) as error:
-            cause = error if isinstance(error, FlowError) else "its simulation ends early"
-            return f"It is not known whether the core or the conversion is at fault: {cause}"
-        if difference is None and gaps:
-            return (
-                f"The core is at fault: its source, simulated by GHDL, fails {case} the same way "
-                "once its sensitivity lists are complete. As written, it simulates unlike its "
-                f"hardware: {sensitivity.describe(gaps)}"
-            )
-        if difference is None:
-            return f"The core is at fault: its source, simulated by GHDL, fails {case} the same way"
-        if difference.is_undefined:
-            return f"The core is at fault: it leaves an output undefined ({difference})"
-        # VHDL starts an integer or a state at its first value, where hardware starts at any.
-        cleared = simulator.powering_up_at_zero(gates)
-        retried = await self.verify(suite, cleared, "verify with cleared registers")
-        if all(failure.case.name != case for failure in retried.failures):
-            return (
-                "The core is at fault: it relies on the power-up value of a register with no reset"
-            )
-        return (
-            "The conversion is at fault, unless the core tests a value that is 'U', 'X' or '-': "
-            f"the source, simulated by GHDL on {case}, does not do what the gates do ({difference})"
-        )
-
-    async def _replayed(
-        self, source: Sources, top: Module, waveform: bytes, case: str
-    ) -> Difference | None:
-        trial = Replay(source, top, waveform)
-        outputs = await self.run(trial.step(), f"simulate the source on {case}")
-        return trial.first_difference(outputs[RESPONSES])
+        trial = Trial(self, await self._converted(), suite, gates, report.failures[0].case.name)
+        return await trial.blame()

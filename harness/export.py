@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from cipherbench.db.archive import Archive
-from cipherbench.db.records import Result
+from cipherbench.db.records import Provenance, Result
 from cipherbench.flows.errors import FlowError, MissingToolError, SourceError
 from cipherbench.flows.sources import Sources
 from cipherbench.harness.catalogue import Catalogue
@@ -36,18 +36,18 @@ def write_replicas(
             request = request_for(result, catalogue, config)
             if request.target.vivado_part:
                 raise InputError("scripts are written for the open tools only")
-            then, now = result.provenance, request.provenance(result.provenance.recipe)
-            if (then.logic_digest, then.effort, then.tools) != (
-                now.logic_digest,
-                now.effort,
-                now.tools,
-            ):
+            then = result.provenance
+            if _decides_figures(then) != _decides_figures(request.provenance(then.recipe)):
                 raise InputError("its logic, tools or options have changed since: run it again")
             place = folder / quote(target) / quote(design, safe="+=")
             write_replica(result, request, _verilog(request, config), place)
         except (FlowError, InputError, MissingToolError, SourceError) as error:
             problems.append(f"no script for {design} on {target}: {error}")
     return problems
+
+
+def _decides_figures(provenance: Provenance) -> tuple[object, ...]:
+    return provenance.logic_digest, provenance.effort, provenance.tools
 
 
 def _verilog(request: Request, config: Config) -> Sources:

@@ -13,6 +13,7 @@ from cipherbench.flows.netlist import Netlist
 from cipherbench.flows.nextpnr_report import Clock, read_clock, read_packing
 from cipherbench.flows.step import LOG
 from cipherbench.flows.target import Recipe, Target
+from cipherbench.harness import labels
 from cipherbench.harness.concurrency import gather
 from cipherbench.harness.config import DEFAULT_RECIPE, packaged_targets
 from cipherbench.harness.design_steps import DesignSteps
@@ -37,11 +38,12 @@ async def map_design(synthesis: yosys.Synthesis, steps: DesignSteps, recipe: str
     target, synthesis = synthesis.target, replace(synthesis, sources=await steps.verilog())
     outputs: Outputs = {}
     for step in synthesis.steps():
-        outputs = await steps.run(step.taking(outputs), _label(step.name, recipe))
+        outputs = await steps.run(step.taking(outputs), labels.under_recipe(step.name, recipe))
     netlist = Netlist.read(outputs[yosys.NETLIST], synthesis.sources.top)
     packing = None
     if target.routes:
-        outputs = await steps.run(nextpnr.pack_step(netlist, target), _label("pack", recipe))
+        step = nextpnr.pack_step(netlist, target)
+        outputs = await steps.run(step, labels.under_recipe(labels.PACK, recipe))
         packing = read_packing(outputs[nextpnr.REPORT], outputs[LOG], target.router, target.device)
     return Mapped(netlist, count_area(netlist, target.area_model(), packing))
 
@@ -52,7 +54,7 @@ async def route_design(
     """None if the router had to be cut off, as happens on some seeds."""
     step = nextpnr.route_step(netlist, target, recipe, seed)
     try:
-        outputs = await steps.run(step, _label(f"route, seed {seed}", name))
+        outputs = await steps.run(step, labels.under_recipe(labels.route(seed), name))
     except TimeLimitError:
         return None
     return read_clock(outputs[nextpnr.REPORT])
@@ -93,7 +95,7 @@ class OpenFlow:
         return (await self.map(recipe)).usage.total
 
     async def clock(self, recipe: str, seed: int) -> Clock | None:
-        netlist, options = (await self.map(recipe)).netlist, self._request.recipes[recipe]
+        netlist, options = (await self.map(recipe)).netlist, self._request.recipe(recipe)
         return await route_design(netlist, self._target, options, seed, self._steps, recipe)
 
     async def gates(self, recipe: str) -> tuple[Level, bytes]:
@@ -106,7 +108,7 @@ class OpenFlow:
             level, step = "pre-map", synthesis.premap_gates_step()
         else:
             level, step = "netlist", yosys.mapped_gates_step(mapped.netlist, self._target)
-        return level, (await self._steps.run(step, "expand netlist"))[yosys.GATES]
+        return level, (await self._steps.run(step, labels.EXPAND_NETLIST))[yosys.GATES]
 
     async def _verify(self, suite: Suite, recipe: str) -> tuple[Level, Report]:
         level, gates = await self.gates(recipe)
@@ -130,10 +132,6 @@ class OpenFlow:
             [records.Route(seed=s, fmax_mhz=c.fmax_mhz if c else None) for s, c in clocks.items()],
             records.CriticalPath(seed=seed, start=middle.start, end=middle.end, hops=hops),
         )
-
-
-def _label(action: str, recipe: str) -> str:
-    return action if recipe == DEFAULT_RECIPE else f"{action} ({recipe})"
 
 
 def _area_record(usage: Usage) -> records.Area:

@@ -43,14 +43,14 @@ def write_replica(result: Result, request: Request, verilog: Sources, folder: Pa
         lines += ["# A register goes outside each port, so that every path is timed."]
         lines += [f"{_BETWEEN_TOOLS} route"]
         for seed in seeds:
-            step = nextpnr.route_step(blank, target, request.recipes[recipe], seed)
+            step = nextpnr.route_step(blank, target, request.recipe(recipe), seed)
             lines += [_command(step), *_keep(f"route-{seed}")]
     lines.append(f"{_BETWEEN_TOOLS} report")
     tools = sorted({_requirement(step) for step in steps})
 
     files = {f"inputs/{name}": content for step in steps for name, content in step.files.items()}
     files.pop(f"inputs/{nextpnr.INPUT}", None)
-    files |= {f"vhdl/{f.name}": f.content for f in request.sources.files if f.language == "vhdl"}
+    files |= {f"vhdl/{f.name}": f.content for f in request.sources.vhdl}
     files["inputs/stored.json"] = json.dumps(_stored(result, request, seeds), indent=1).encode()
     files["inputs/lib/cipherbench/__init__.py"] = b""
     for module in ("__init__", *standalone.MODULES):

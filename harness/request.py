@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from importlib import metadata
-from pathlib import Path
 
 from cipherbench import db, flows, harness
 from cipherbench.db.records import Provenance, Search
 from cipherbench.flows import nextpnr
-from cipherbench.flows.digest import digest
+from cipherbench.flows.digest import code_digest, digest
 from cipherbench.flows.ghdl.convert import with_verilog
 from cipherbench.flows.ghdl.tool import GHDL
 from cipherbench.flows.sources import Sources
@@ -42,19 +41,24 @@ class Request:
 
     @property
     def recipes(self) -> Mapping[str, Recipe]:
+        """Those to try."""
         return _recipes_to_try(self.target, bool(self.search))
 
     @property
     def seeds(self) -> tuple[int, ...]:
         return tuple(range(1, self.seed_count + 1)) if self.target.routes else ()
 
-    def synthesis(self, recipe: str) -> Synthesis:
+    def recipe(self, name: str) -> Recipe:
+        """Any of the family's, whether or not this request would try it."""
         known = recipes(self.target.family)
-        if recipe not in known:
-            raise unknown("recipe", recipe, known)
+        if name not in known:
+            raise unknown("recipe", name, known)
+        return known[name]
+
+    def synthesis(self, recipe: str) -> Synthesis:
         # The script is known before the text of the converted VHDL, which DesignSteps supplies.
         sources = with_verilog(self.sources, "") if self.sources.has_vhdl else self.sources
-        return Synthesis(sources, self.target, known[recipe], self.design.table.needs)
+        return Synthesis(sources, self.target, self.recipe(recipe), self.design.table.needs)
 
     def tool_versions(self) -> dict[str, str]:
         """Raises MissingToolError."""
@@ -80,7 +84,7 @@ class Request:
             synthesis=vivado_options(target, self.search is not None)
             if vendor
             else self.synthesis(recipe).script,
-            routing=() if vendor else nextpnr.route_options(target, self.recipes[recipe]),
+            routing=() if vendor else nextpnr.route_options(target, self.recipe(recipe)),
             seeds=self.seeds,
             sources_digest=sources.digest,
             logic_digest=self.design.logic_digest(target.family),
@@ -96,7 +100,7 @@ class Request:
         """Covers all that the result depends on, so that a repeated run need plan no step."""
         design = self.design
         return digest(
-            _code_digest(),
+            code_digest(db, flows, harness),
             self.sources.digest,
             design.facts.model_dump(),
             design.table.model_dump(),
@@ -127,12 +131,3 @@ def options_digest(target: Target, searches: bool) -> str:
 def _recipes_to_try(target: Target, searches: bool) -> Mapping[str, Recipe]:
     known = recipes(target.family)
     return known if searches else {DEFAULT_RECIPE: known[DEFAULT_RECIPE]}
-
-
-@cache
-def _code_digest() -> str:
-    roots = [Path(part.__file__ or "").parent for part in (db, flows, harness)]
-    files = [
-        path for root in roots for kind in ("*.py", "*pp") for path in sorted(root.rglob(kind))
-    ]
-    return digest([path.read_bytes() for path in files])

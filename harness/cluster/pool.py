@@ -169,7 +169,7 @@ class ClusterPool:
 
     def _enlist(self, machine: RemoteMachine) -> None:
         answer = self._ask(machine, worker.enlist)
-        if isinstance(answer, Exception) or answer[0] != worker.code_digest():
+        if isinstance(answer, Exception) or answer[0] != worker.own_version():
             self._refuse(machine, "it has another version of cipherbench, or none")
         else:
             machine.memory = answer[1]

@@ -5,37 +5,34 @@ import pickle
 import subprocess
 import sys
 import tempfile
-from functools import cache
 from pathlib import Path
 
 from distributed import Worker, get_worker
 from distributed.system import MEMORY_LIMIT
 
 from cipherbench import flows
-from cipherbench.flows.digest import digest
+from cipherbench.flows.digest import code_digest
 from cipherbench.flows.execute import Execution, execution_of
 from cipherbench.flows.step import Step
 from cipherbench.flows.threads import in_thread
 from cipherbench.flows.tools import Tool
+from cipherbench.harness import cluster
 
 MEMORY = "cipherbench-memory"
 """The Dask resource by which several runs share a worker's memory."""
 _POLL_SECONDS = 0.2
 
 
-@cache
-def code_digest() -> str:
-    """Of the code that runs a step."""
-    folder = Path(flows.__file__ or "").parent
-    files = sorted([*folder.rglob("*.py"), *folder.rglob("*pp")])
-    return digest([path.read_bytes() for path in (*files, Path(__file__))])
+def own_version() -> str:
+    """A digest of the code that runs a step."""
+    return code_digest(flows, cluster)
 
 
 async def enlist(dask_worker: Worker) -> tuple[str, int]:
-    """Gives the worker's code digest and its memory."""
+    """Gives the worker's version and its memory."""
     memory = dask_worker.memory_manager.memory_limit or MEMORY_LIMIT
     await dask_worker.set_resources(**{MEMORY: memory})
-    return code_digest(), memory
+    return own_version(), memory
 
 
 async def version_of(tool: Tool) -> str:

@@ -1,7 +1,6 @@
 """What steps have cost before, and so what they are likely to cost."""
 
 import json
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,6 +10,7 @@ from statistics import median
 
 from cipherbench.flows.execute import Cost
 from cipherbench.flows.step import Step
+from cipherbench.harness.labels import action_of, any_seed
 
 FILE = "costs.jsonl"
 _MIB = 1 << 20
@@ -47,7 +47,7 @@ class Costs:
     def record(self, label: str, cost: Cost) -> None:
         with self._file.open("a") as file:
             file.write(_line(label, cost))
-        self._latest[_any_seed(label)] = cost
+        self._latest[any_seed(label)] = cost
 
     def compact(self, scratch: Path) -> None:
         (scratch / FILE).write_text("".join(_line(*item) for item in self._latest.items()))
@@ -55,45 +55,37 @@ class Costs:
 
     def seconds(self, label: str) -> float | None:
         """As the last time; or else as the same step of other designs."""
-        known = self._latest.get(_any_seed(label))
-        return known.seconds if known else self._typical.get(_action(label))
+        known = self._latest.get(any_seed(label))
+        return known.seconds if known else self._typical.get(action_of(label))
 
     def memory(self, step: Step, label: str) -> int:
-        if (known := self._latest.get(_any_seed(label))) and known.memory:
+        if (known := self._latest.get(any_seed(label))) and known.memory:
             return round(_MEMORY_MARGIN * known.memory)
         base, factor = _MEMORY_GUESSES.get(step.tool.name.split("-")[0], _OTHER_MEMORY)
         return base + factor * _input_bytes(step)
 
     def urgency(self, step: Step, label: str) -> float:
         """The longest first, after the steps that the long ones wait for."""
-        known = self._latest.get(_any_seed(label))
+        known = self._latest.get(any_seed(label))
         rate = _ROUTED_BYTES_A_SECOND if step.name == "route" else _OTHER_BYTES_A_SECOND
         seconds = known.seconds if known else _input_bytes(step) / rate
         return seconds + (0 if step.name in _LAST_STEPS else _BEFORE_ALL_LAST_STEPS)
 
     @cached_property
     def _latest(self) -> dict[str, Cost]:
-        return {_any_seed(label): cost for label, cost in self.recorded()}
+        return {any_seed(label): cost for label, cost in self.recorded()}
 
     @cached_property
     def _typical(self) -> dict[str, float]:
         by_action = defaultdict(list)
         for label, cost in self._latest.items():
-            by_action[_action(label)].append(cost.seconds)
+            by_action[action_of(label)].append(cost.seconds)
         return {action: median(seconds) for action, seconds in by_action.items()}
 
 
 def _line(label: str, cost: Cost) -> str:
     figures = round(cost.seconds, 2), round(cost.cpu_seconds, 2), cost.memory
     return json.dumps([label, *figures]) + "\n"
-
-
-def _any_seed(label: str) -> str:
-    return re.sub(r", seed \d+", "", label)
-
-
-def _action(label: str) -> str:
-    return re.split(r",| \(", label.rpartition(": ")[2])[0]
 
 
 def _input_bytes(step: Step) -> int:

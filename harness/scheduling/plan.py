@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from math import inf
 
 from cipherbench.flows.errors import MissingToolError, SourceError
+from cipherbench.harness import labels
 from cipherbench.harness.cache import Cache
-from cipherbench.harness.config import DEFAULT_RECIPE
 from cipherbench.harness.errors import InputError
 from cipherbench.harness.request import Request
 from cipherbench.harness.scheduling.costs import Costs
@@ -50,23 +50,27 @@ def plan_of(
         except (InputError, MissingToolError, SourceError) as error:
             refuse(request, error)
         else:
-            labels = [f"{request}: {action}" for action in _actions(request)]
-            plans.append(Plan(request, key, cache.has(key), {s: costs.seconds(s) for s in labels}))
+            steps = [labels.titled(str(request), label) for label in _labels(request)]
+            plans.append(Plan(request, key, cache.has(key), {s: costs.seconds(s) for s in steps}))
     return plans
 
 
-def _actions(request: Request) -> list[str]:
+def _labels(request: Request) -> list[str]:
     """Each step's input is another's output, so only their names are known beforehand."""
-    target, budget = request.target, request.search.budget if request.search else 0
-    if target.vivado_part:
+    budget = request.search.budget if request.search else 0
+    if request.target.vivado_part:
         building = [f"vivado, run {run + 1}" for run in range(budget + _VIVADO_RUNS)]
     else:
-        mapping = ["convert", "synthesise", "flatten"] if target.native else ["synthesise"]
-        building = [
-            action if recipe == DEFAULT_RECIPE else f"{action} ({recipe})"
-            for recipe in request.recipes
-            for action in mapping + ["pack"] * target.routes
-        ]
-        building += [f"route, trial {trial + 1}" for trial in range(budget * target.routes)]
-        building += [f"route, seed {seed}" for seed in request.seeds]
-    return ["elaborate", "verify RTL", *building, "expand netlist", "verify netlist"]
+        building = [label for recipe in request.recipes for label in _mapping(request, recipe)]
+        if request.target.routes:
+            building += [f"route, trial {trial + 1}" for trial in range(budget)]
+            building += map(labels.route, request.seeds)
+    checking = [labels.EXPAND_NETLIST, labels.verify("netlist")]
+    return [labels.ELABORATE, labels.verify("RTL"), *building, *checking]
+
+
+def _mapping(request: Request, recipe: str) -> list[str]:
+    actions = [step.name for step in request.synthesis(recipe).steps()]
+    if request.target.routes:
+        actions.append(labels.PACK)
+    return [labels.under_recipe(action, recipe) for action in actions]
