@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cipherbench.harness.catalogue import PACKAGED_CORES
-from cipherbench.harness.workspace import Workspace
+from cipherbench.harness.project_files import is_workspace
 
 # setup.py writes this into a wheel, which has no repository around it.
 _BUILT_FROM = Path(__file__).with_name("COMMIT")
@@ -15,22 +15,24 @@ _EMPTY = "CIPHERBENCH_EMPTY"
 
 def commit_of(description: Path, files: Sequence[Path]) -> tuple[str | None, bool]:
     """The commit, and whether the files differ from it."""
-    if description.is_relative_to(PACKAGED_CORES) and _BUILT_FROM.exists():
+    shipped = description.is_relative_to(PACKAGED_CORES)
+    if shipped and _BUILT_FROM.exists():
         commit, _, state = _BUILT_FROM.read_text().strip().partition(" ")
         return commit, bool(state)
     own = [file for file in files if not file.is_relative_to(PACKAGED_CORES)]
-    shipped = description.is_relative_to(PACKAGED_CORES)
     folder = own[-1].parent if own and not shipped else description.parent
     answer = _git(folder, "rev-parse", "--show-toplevel", "HEAD")
     if answer is None:
         return None, False
     root, commit = answer.rsplit("\n", 1)
     # A description in a workspace is no part of the repository, even if that is around it.
-    in_workspace = Workspace(description.parent.parent).logs.is_dir() and not shipped
+    in_workspace = is_workspace(description.parent.parent) and not shipped
     paths = [*files] if in_workspace else [description, *files]
     # Nor are the files of a cipherbench that is installed there.
     paths = [path.resolve() for path in paths if "site-packages" not in path.parts]
     ours = [str(path) for path in paths if path.is_relative_to(root)]
+    if not ours:
+        return None, False
     status = ["status", "--porcelain", "--ignored", "--ignore-submodules", "--", *ours]
     return commit, bool(_git(Path(root), *_without_filters(Path(root)), *status))
 

@@ -14,6 +14,7 @@ from cipherbench.flows.target import Recipe, Target
 from cipherbench.harness.cluster.settings import Slurm
 from cipherbench.harness.description import Identifier, Name
 from cipherbench.harness.errors import InputError, unknown
+from cipherbench.harness.project_files import project_files
 from cipherbench.harness.text_files import Table, listed_path, read_toml
 
 PACKAGED = Path(configs.__file__).parent
@@ -84,7 +85,7 @@ def _core_root(config: Path, listed: Path) -> Path:
     path = listed_path(config.parent, str(listed))
     if path.suffix == ".toml" and path.is_file():
         return path.parent if path.name == "designs.toml" else path
-    if not (path.is_dir() and any(path.rglob("designs.toml"))):
+    if not (path.is_dir() and project_files(path, "designs.toml")):
         raise InputError(
             f"{config}: cores: {path} is no designs.toml, and no folder that holds one"
         )

@@ -15,6 +15,9 @@ def project_files(root: Path, pattern: str) -> list[Path]:
 
 def is_foreign(folder: Path) -> bool:
     """It is hidden, a workspace, or a Python environment."""
-    is_workspace = all(os.path.isdir(folder / name) for name in ("cache", "logs"))  # noqa: PTH112
     is_environment = folder.name == "site-packages" or os.path.isfile(folder / "pyvenv.cfg")  # noqa: PTH113
-    return folder.name.startswith(".") or is_workspace or is_environment
+    return folder.name.startswith(".") or is_workspace(folder) or is_environment
+
+
+def is_workspace(folder: Path) -> bool:
+    return all(os.path.isdir(folder / name) for name in ("cache", "logs"))  # noqa: PTH112

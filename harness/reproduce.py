@@ -2,7 +2,7 @@
 
 import asyncio
 
-from cipherbench.db.records import Result
+from cipherbench.db.records import LongRate, Result, Timing
 from cipherbench.harness.build import Build
 from cipherbench.harness.cache import Cache
 from cipherbench.harness.catalogue import Catalogue
@@ -58,7 +58,13 @@ def _figures(result: Result) -> dict[str, object]:
     figures: dict[str, object] = {f"area ({name})": value for name, value in result.area}
     figures |= {f"clock, seed {route.seed}": route.fmax_mhz for route in result.routes}
     for timing in result.timings:
-        key = "new" if timing.new_key else "reused"
-        case = f"{timing.operation} {timing.content} of {timing.size} bytes, {key} key"
+        case = f"{timing.operation} {timing.content} of {timing.size} bytes, {_key(timing)}"
         figures |= {f"{name} ({case})": value for name, value in timing}
+    for rate in result.rates:
+        case = f"{rate.operation} {rate.content}, {_key(rate)}"
+        figures[f"long rate ({case})"] = rate.bits_per_cycle
     return figures
+
+
+def _key(figure: Timing | LongRate) -> str:
+    return "new key" if figure.new_key else "reused key"
