@@ -40,7 +40,8 @@ class CoreLibrary:
     @cached_property
     def _core_files(self) -> dict[str, bytes]:
         paths = sorted(path for root in self.roots for path in root.rglob("*.core"))
-        return {str(path): path.read_bytes() for path in paths}
+        # Eclipse, and so the vendors' tools, leave folders such as org.eclipse.cdt.core.
+        return {str(path): path.read_bytes() for path in paths if path.is_file()}
 
     @cached_property
     def _state(self) -> str:

@@ -27,18 +27,22 @@ def sweep(designs: Sequence[Design], values: Mapping[str, Sequence[int]]) -> lis
     """Each design takes those of the parameters that it has. Some design must have each."""
     if prod(map(len, values.values())) > MAX_POINTS:
         raise InputError(f"a sweep may have at most {MAX_POINTS:,} points")
-    swept, declared = {}, set[str]()
+    swept, declared, unread = {}, set[str](), []
     for design in designs:
         try:
             own = design.parameter_names() if values else []
-        except SourceError:
+        except SourceError as error:
             own = []  # reported when the design is built, without stopping the others
+            unread.append(error)
         declared.update(own)
         names = [name for name in values if name in own]
         for point in product(*(values[name] for name in names)):
             variant = design.with_parameters(dict(zip(names, point, strict=True)))
             swept[variant.name] = variant
     for name in values:
-        if name not in declared:
-            raise unknown("parameter of the chosen designs", name, declared)
+        if name in declared:
+            continue
+        if unread:
+            raise unread[0]  # the parameter may be that design's
+        raise unknown("parameter of the chosen designs", name, declared)
     return list(swept.values())

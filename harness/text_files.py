@@ -52,7 +52,7 @@ def listed_path(folder: Path, text: str) -> Path:
 def parse_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(read_text(path, MAX_TOML_BYTES))
-    except tomllib.TOMLDecodeError as error:
+    except ValueError as error:  # not only TOMLDecodeError: a number may have too many digits
         slash = "\\" in str(error) or "hex value" in str(error)
         hint = ". Write a path with / or in 'single quotes'" if slash else ""
         raise InputError(f"{path}: {error}{hint}") from None

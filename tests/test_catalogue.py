@@ -7,6 +7,7 @@ import pytest
 from cipherbench.flows.errors import SourceError
 from cipherbench.harness.catalogue import Catalogue
 from cipherbench.harness.staleness import staleness
+from cipherbench.harness.sweep import sweep
 from made_up import result
 from support import ROOT, TOY_CORES, copy_toys, edit
 
@@ -18,6 +19,19 @@ def test_a_copy_of_a_core_cannot_replace_it_silently(tmp_path):
     with pytest.raises(SourceError, match="both define cipherbench:api:lwc: rename one"):
         designs["toy-32"].sources()
     assert designs["llama-iter"].sources() == Catalogue().designs["llama-iter"].sources()
+
+
+def test_a_folder_named_like_a_core_file_is_passed_over(tmp_path):
+    cores = copy_toys(tmp_path / "cores")
+    (cores / ".metadata" / "org.eclipse.cdt.core").mkdir(parents=True)
+    assert Catalogue([cores]).designs["mixer-plain"].sources().top == "mixer"
+
+
+def test_a_sweep_does_not_hide_why_its_design_cannot_be_read(tmp_path):
+    cores = copy_toys(tmp_path / "cores")
+    (cores / "mixer" / "mixer.sv").unlink()
+    with pytest.raises(SourceError, match=r"cannot read .*mixer\.sv"):
+        sweep(Catalogue([cores]).select(["mixer-plain"]), {"ROUNDS": [1, 2]})
 
 
 @pytest.mark.parametrize(

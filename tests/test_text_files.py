@@ -65,6 +65,7 @@ def test_a_file_beyond_the_limit_is_refused(tmp_path):
         ("seed = 3", "seed: unknown key"),
         ("seeds = 0", "seeds: Input should be greater than or equal to 1"),
         ("designs = []", "designs: "),
+        pytest.param(f"seeds = {'9' * 5000}", "digits", id="an endless number"),
         ("format = 2", "has format 2"),
         ("[search]\nbudget = 12\nobjective = 'power'", "search.objective: "),
         ("[target.x]\nfamily = 'gowin'\ndevice = 'x'", "the families are ecp5"),
