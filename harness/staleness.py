@@ -56,13 +56,14 @@ class StalenessCheck:
         return self._description_change(made)
 
     def _description_change(self, made: Summary) -> str | None:
-        """`add` may have been run again, with other flags or vectors."""
+        """The description may have been edited, or `add` run again with other flags."""
         design = self._find(made.design)
-        if design is None or not design.is_from_elsewhere:
+        if design is None:
             return None
         if made.fails_under_stalls and not design.table.allow_stall_failures:
             return "its description no longer allows it to fail under stalls"
-        changed = [key for key in _IDENTITY if getattr(design.facts, key) != getattr(made, key)]
+        facts = design.facts
+        changed = [key for key in _IDENTITY if getattr(facts, key) != getattr(made, key)]
         return f"its description has another {changed[0]}" if changed else None
 
     def is_outdated(self) -> bool:

@@ -72,6 +72,11 @@ def test_only_what_changed_builds_again(cores, tmp_path, monkeypatch):
         assert {"elaborate", "synthesise"} <= set(ran)
         assert stale() == "the tools have changed"
 
+    description = (cores / "designs.toml").read_text()
+    (cores / "designs.toml").write_text(description.replace('cipher = "', 'cipher = "New '))
+    assert stale() == "its description has another cipher"
+    (cores / "designs.toml").write_text(description)
+
     edit(cores / "mask.svh", "^", "|")
     assert (run().status, stale()) == ("failed", "the design's logic has changed")
     edit(cores / "mask.svh", "|", "^")
