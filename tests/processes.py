@@ -2,26 +2,20 @@
 
 import os
 import subprocess
-import sys
 import time
 from contextlib import suppress
 from pathlib import Path
 
 from cipherbench.harness.workspace import Workspace
-from support import TOY_CORES
+from support import environment_of, program
 
 PATIENCE_SECONDS = 300
 
 
-def program(name):
-    return Path(sys.executable).with_name(name)
-
-
 def start_cipherbench(started, *args, workspace, **environment):
-    settings = {"CIPHERBENCH_WORKSPACE": str(workspace), "CIPHERBENCH_CORES": str(TOY_CORES)}
     return started(
         [program("cipherbench"), *args],
-        env=os.environ | settings | environment,
+        env=environment_of(workspace, **environment),
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
     )

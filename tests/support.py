@@ -34,14 +34,22 @@ def require(program):
         unavailable(f"{program} is not installed")
 
 
-def cipherbench(*args, workspace, cores=TOY_CORES, **environment):
-    """Runs the installed command, as a user would."""
+def program(name):
+    return Path(sys.executable).with_name(name)
+
+
+def environment_of(workspace, cores=TOY_CORES, **more):
     settings = {"CIPHERBENCH_WORKSPACE": str(workspace), "CIPHERBENCH_CORES": str(cores)}
+    return os.environ | settings | more
+
+
+def cipherbench(*args, workspace, **environment):
+    """Runs the installed command, as a user would."""
     done = subprocess.run(
-        [Path(sys.executable).with_name("cipherbench"), *map(str, args)],
+        [program("cipherbench"), *map(str, args)],
         capture_output=True,
         text=True,
-        env=os.environ | settings | environment,
+        env=environment_of(workspace, **environment),
         check=False,
     )
     assert "Traceback" not in done.stderr, done.stderr
@@ -51,7 +59,7 @@ def cipherbench(*args, workspace, cores=TOY_CORES, **environment):
 @contextmanager
 def serving(workspace):
     """Runs `cipherbench serve`, and gives its address."""
-    command = [Path(sys.executable).with_name("cipherbench"), "serve", "--port", "0"]
+    command = [program("cipherbench"), "serve", "--port", "0"]
     with subprocess.Popen(
         [*command, "--workspace", workspace], stderr=subprocess.PIPE, text=True
     ) as server:

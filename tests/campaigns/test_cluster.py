@@ -9,8 +9,8 @@ import time
 
 import pytest
 
-from processes import endless_yosys, eventually, figures, program, start_cipherbench, tools_in
-from support import cipherbench, unavailable
+from processes import endless_yosys, eventually, figures, start_cipherbench, tools_in
+from support import cipherbench, program, unavailable
 
 try:
     from distributed import Security

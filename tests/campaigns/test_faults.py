@@ -22,8 +22,8 @@ from cipherbench.harness.campaign import requests_of, run_campaign
 from cipherbench.harness.config import Config
 from cipherbench.harness.scheduling.machines import MachineLostError, ThisMachine
 from cipherbench.harness.workspace import Workspace
-from processes import endless_yosys, eventually, figures, program, start_cipherbench, tools_in
-from support import TOY_CORES, cipherbench, fetch, new_runner, serving
+from processes import endless_yosys, eventually, figures, start_cipherbench, tools_in
+from support import cipherbench, environment_of, fetch, new_runner, program, serving
 
 RUN = ("run", "--design", "mixer-plain", "--design", "mixer-deep", "--target", "ge", "--jobs", "2")
 NATIVE = ("run", "--design", "mixer-plain", "--target", "xc7", "--native")
@@ -176,12 +176,12 @@ def test_a_full_disk_ends_the_run_cleanly(kibibytes, undisturbed, tmp_path):
     mount = ["mount", "-t", "tmpfs", "-o", f"size={kibibytes}k", "none", str(small)]
     if subprocess.run(["unshare", "-rm", *mount], capture_output=True, check=False).returncode:
         pytest.skip("this system lets a user mount no small disk")
-    run = [str(program("cipherbench")), *RUN, "--workspace", str(small)]
+    run = [str(program("cipherbench")), *RUN]
     script = f"{shlex.join(mount)}; {shlex.join(run)}; status=$?; cp -a small kept; exit $status"
     done = subprocess.run(
         ["unshare", "-rm", "sh", "-c", script],
         cwd=tmp_path,
-        env=os.environ | {"CIPHERBENCH_CORES": str(TOY_CORES)},
+        env=environment_of(small),
         capture_output=True,
         text=True,
         check=False,
@@ -225,9 +225,7 @@ def test_a_run_that_is_killed_while_it_stores_leaves_no_half_result(undisturbed,
         "store.summary_text = lambda _: os.kill(os.getpid(), 9); main.main()"
     )
     done = subprocess.run(
-        [sys.executable, "-c", dying, *RUN, "--workspace", tmp_path],
-        env=os.environ | {"CIPHERBENCH_CORES": str(TOY_CORES)},
-        check=False,
+        [sys.executable, "-c", dying, *RUN], env=environment_of(tmp_path), check=False
     )
     assert (done.returncode, figures(tmp_path), integrity(tmp_path)) == (-9, [], "ok")
     assert (cipherbench(*RUN, workspace=tmp_path).returncode, figures(tmp_path)) == (0, undisturbed)
