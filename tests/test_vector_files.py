@@ -89,15 +89,17 @@ def test_words_and_items_are_decoded(tmp_path):
     first, second = vectors.cases
     assert (vectors.width, vectors.key_width, vectors.parameters["aead"]) == (32, 32, "aes128gcmv1")
     assert (vectors.number("block_size"), vectors.number("block_size_ad")) == (128, None)
-    assert first.pdi == [0x70410000, 0x20410000, 0xD200000C, 0, 0, 0, 0x12000000, 0x47000005, 0, 0]
-    assert first.sdi == [0x40000000, 0xC7000010, 0, 0, 0, 0]
-    assert first.do == [0x52000005, 0x0388DACE, 0x60000000, 0x83000004, 0xABCDEF01, 0xE0000000]
+    assert first.activation.words == [0x70410000]
+    assert first.request.words == [0x20410000, 0xD200000C, 0, 0, 0, 0x12000000, 0x47000005, 0, 0]
+    assert first.key_load.words == [0x40000000, 0xC7000010, 0, 0, 0, 0]
+    do = [0x52000005, 0x0388DACE, 0x60000000, 0x83000004, 0xABCDEF01, 0xE0000000]
+    assert first.response.words == do
     assert first.response.item(Type.CIPHERTEXT).hex() == "0388dace60"
     assert (first.opcode, first.status, first.new_key) == (Code.ENC, Code.SUCCESS, True)
     assert (second.opcode, second.status, second.new_key) == (Code.DEC, Code.FAILURE, False)
-    assert (second.key, second.sdi, second.line) == (bytes(16), [], 13)
+    assert (second.key, second.key_load, second.line) == (bytes(16), None, 13)
     assert second.request.types == (Type.NONCE, Type.AD, Type.CIPHERTEXT, Type.TAG)
-    assert second.do_ignored == [0, 0xFFFFFFFF, 0xFF000000, 0]
+    assert second.response.ignored == [0, 0xFFFFFFFF, 0xFF000000, 0]
 
 
 def test_a_wide_header_fills_a_word_and_a_hash_needs_no_sdi(tmp_path):

@@ -9,9 +9,9 @@ import pytest
 from cipherbench.flows.netlist import Netlist
 from cipherbench.harness.catalogue import Catalogue
 from cipherbench.harness.errors import InputError
+from cipherbench.harness.verification.interfaces import protocol_of
 from cipherbench.harness.verification.lwc import LwcProtocol
 from cipherbench.harness.verification.operations import Operation
-from cipherbench.harness.verification.suite import protocol_of
 from cipherbench.harness.verification.timing import mean_interval
 from cipherbench.harness.verify import verify_designs
 from support import ROOT, cipherbench, copy_toys, edit, measure, new_runner

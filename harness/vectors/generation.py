@@ -1,6 +1,6 @@
 """Makes the content of vector files from an algorithm's model."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 from random import Random
@@ -9,6 +9,8 @@ from cipherbench.harness.design import Design
 from cipherbench.harness.vectors.codes import HEADER_BYTES
 from cipherbench.harness.vectors.nist import KnownAnswer
 from cipherbench.harness.vectors.records import Bits, Packet, Segment, VectorCase, VectorSet
+from cipherbench.harness.vectors.words import from_words
+from cipherbench.harness.verification.cases import altered
 from cipherbench.harness.verification.lwc import LwcProtocol
 from cipherbench.harness.verification.operations import Operation, Operations
 from cipherbench.harness.verification.timing import SIZES
@@ -30,7 +32,7 @@ def known_answers_name(design: Design) -> str:
 
 def known_answers(design: Design) -> Iterator[KnownAnswer]:
     """NIST's lengths, within the design's limits, and the inputs of Ascon's published files."""
-    make, table, limits = Operations(design, Random(0)), design.algorithm.table, design.limits
+    table, limits = design.algorithm.table, design.limits
     key, nonce = _counting(0x00, table.key_bits // 8), _counting(0x10, table.nonce_bits // 8)
     if table.kind == "hash":
         sizes = dict.fromkeys(map(limits.nearest, range(_NIST_HASH_BYTES + 1)))
@@ -43,7 +45,7 @@ def known_answers(design: Design) -> Iterator[KnownAnswer]:
         inputs = [(_counting(0x20, size), _counting(0x30, ad_size)) for size, ad_size in pairs]
     for message, ad in inputs:
         record = KnownAnswer(0, message, b"", key, nonce, ad)
-        yield replace(record, answer=make.design.algorithm.answer(record))
+        yield replace(record, answer=design.algorithm.answer(record))
 
 
 def vector_set(design: Design, seed: int = 0, segment_blocks: int | None = None) -> VectorSet:
@@ -97,30 +99,23 @@ def _operations(make: Operations) -> Iterator[Operation]:
     if make.algorithm.kind == "aead" and make.decrypts and not make.algorithm.expands:
         genuine = make.fresh(block * limits.ad, limits.nearest(block + 1)).reversed()
         for index in (0, len(genuine.tag) - 1):
-            tag = bytearray(genuine.tag)
-            tag[index] ^= 1
-            yield replace(genuine, tag=bytes(tag), outcome="forged", new_key=index == 0)
+            yield replace(altered(genuine, "tag", index, 0), new_key=index == 0)
         yield genuine.reusing_key()
 
 
 def _case(protocol: LwcProtocol, operation: Operation, width: int, key_width: int) -> VectorCase:
     exchange, size = protocol.exchange(operation), width // 8
-    pdi = _joined(exchange.inputs["pdi"], width)
+    pdi = from_words(exchange.inputs["pdi"], width)
     activation = load = None
     if "sdi" in exchange.inputs:
         activation, pdi = _request(pdi[:size], size), pdi[size:]
-        load = _request(_joined(exchange.inputs["sdi"], key_width), key_width // 8)
-    do = _joined((word.value for word in exchange.outputs), width)
+        load = _request(from_words(exchange.inputs["sdi"], key_width), key_width // 8)
+    do = from_words((word.value for word in exchange.outputs), width)
     segments = tuple(_segments(do[:-size], size))
     if operation.outcome == "forged":
         segments = tuple(replace(segment, body=_anything(segment.body)) for segment in segments)
     response = Packet(Bits(do[-size:]), segments)
     return VectorCase(_request(pdi, size), response, operation.key, activation, load)
-
-
-def _joined(words: Iterable[int], width: int) -> bytes:
-    """Without do_last, which is the bit above an output word."""
-    return b"".join((word % (1 << width)).to_bytes(width // 8) for word in words)
 
 
 def _request(data: bytes, size: int) -> Packet:

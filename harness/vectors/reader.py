@@ -45,13 +45,8 @@ def find_vector_files(folder: Path) -> tuple[Path, Path, Path]:
 def read_vector_folder(
     folder: Path, width: int | None = None, key_width: int | None = None
 ) -> VectorSet:
-    return read_vector_files(*find_vector_files(folder), width, key_width)
-
-
-def read_vector_files(
-    pdi: Path, sdi: Path, do: Path, width: int | None = None, key_width: int | None = None
-) -> VectorSet:
     """The widths are the core's. Without them, each file's first instruction shows its own."""
+    pdi, sdi, do = find_vector_files(folder)
     public = _StreamFile(pdi, "pdi", width, "the core's PDI has")
     if not public.packets:
         raise InputError(f"{pdi} holds no cases: it has no line that starts with 'INS = '")

@@ -1,9 +1,10 @@
 """What pdi.txt, sdi.txt and do.txt hold: for each operation, the words on the three streams."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from cipherbench.harness.vectors.codes import Code, Type
+from cipherbench.harness.vectors.words import to_words
 
 FILE_NAMES = ("pdi.txt", "sdi.txt", "do.txt")
 
@@ -62,11 +63,27 @@ class Packet:
         return Code(self.word.code)
 
     @property
+    def is_status(self) -> bool:
+        return self.code in (Code.SUCCESS, Code.FAILURE)
+
+    @property
+    def width(self) -> int:
+        return 8 * len(self.word.value)
+
+    @property
     def parts(self) -> list[Bits]:
         """In the order in which they move."""
         parts = [part for segment in self.segments for part in (segment.header, segment.body)]
-        is_status = self.code in (Code.SUCCESS, Code.FAILURE)
-        return [*parts, self.word] if is_status else [self.word, *parts]
+        return [*parts, self.word] if self.is_status else [self.word, *parts]
+
+    @property
+    def words(self) -> list[int]:
+        return to_words(b"".join(part.value for part in self.parts), self.width)
+
+    @property
+    def ignored(self) -> list[int]:
+        """For each of its words, the bits that may have any value. They are 0 in that word."""
+        return to_words(b"".join(part.mask for part in self.parts), self.width)
 
     @property
     def types(self) -> tuple[Type, ...]:
@@ -108,25 +125,6 @@ class VectorCase:
         """Where it starts in pdi.txt."""
         return (self.activation or self.request).word.line
 
-    @property
-    def pdi(self) -> list[int]:
-        parts = [*(self.activation.parts if self.activation else []), *self.request.parts]
-        return _words((part.value for part in parts), self.request)
-
-    @property
-    def sdi(self) -> list[int]:
-        load = self.key_load
-        return _words((part.value for part in load.parts), load) if load else []
-
-    @property
-    def do(self) -> list[int]:
-        return _words((part.value for part in self.response.parts), self.response)
-
-    @property
-    def do_ignored(self) -> list[int]:
-        """For each word of `do`, the bits that may have any value. They are 0 in that word."""
-        return _words((part.mask for part in self.response.parts), self.response)
-
 
 @dataclass(frozen=True)
 class VectorSet:
@@ -141,8 +139,3 @@ class VectorSet:
         """None if the parameter is missing, or is no number."""
         text = self.parameters.get(parameter, "")
         return int(text) if text.isdecimal() and len(text) < 20 else None
-
-
-def _words(parts: Iterable[bytes], packet: Packet) -> list[int]:
-    data, size = b"".join(parts), len(packet.word.value)
-    return [int.from_bytes(data[at : at + size]) for at in range(0, len(data), size)]

@@ -42,8 +42,7 @@ def _summary(case: VectorCase) -> str:
 
 
 def _packet(packet: Packet) -> Iterator[str]:
-    size = len(packet.word.value)
-    is_status = packet.code in (Code.SUCCESS, Code.FAILURE)
+    size, is_status = packet.width // 8, packet.is_status
     word = (f"# {packet.code.name}", f"{'STT' if is_status else 'INS'} = {_hex(packet.word)}")
     if not is_status:
         yield from word

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from cipherbench.flows.simulator import Stream
+from cipherbench.harness.vectors.words import from_words, to_words
 from cipherbench.harness.verification.operations import Operation
-from cipherbench.harness.verification.protocol import Exchange, Expected, Protocol, to_words
+from cipherbench.harness.verification.protocol import Exchange, Expected, Protocol
 
 
 class _FullBlock(Protocol):
@@ -19,7 +20,7 @@ class _FullBlock(Protocol):
         return {"key": starts["key"] + new_key}
 
     def answer(self, words: Sequence[int]) -> bytes:
-        return b"".join((word % (1 << self._width)).to_bytes(self._width // 8) for word in words)
+        return from_words(words, self._width)
 
     def show(self, word: int) -> str:
         flags, data = divmod(word, 1 << self._width)

@@ -9,9 +9,11 @@ from cipherbench.harness.vectors.codes import Code, Type
 from cipherbench.harness.vectors.nist import KnownAnswer, kind_of_known_answers, read_known_answers
 from cipherbench.harness.vectors.reader import find_vector_files, read_vector_folder, vector_folder
 from cipherbench.harness.vectors.records import Packet, VectorCase, VectorSet
-from cipherbench.harness.verification.operations import Operation, Operations, Place
+from cipherbench.harness.verification.operations import Operation, Operations, Place, sample
 
 _NOT_IN_A_REQUEST = (Type.KEY, Type.DIGEST, Type.SECRET_NONCE, Type.ENCRYPTED_SECRET_NONCE)
+# The core must agree with both, so a sample is enough to tell a wrong algorithm from a wrong core.
+_OWN_RECORDS_FOR_THE_MODEL = 32
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,26 @@ class AnswerFile:
     skipped: int
     words: VectorSet | None = None
     """Of pdi.txt, sdi.txt and do.txt."""
+
+
+def read_answer_files(make: Operations, only: Path | None) -> list[AnswerFile]:
+    """The design's own come first, so that a failure is shown in the vectors its author knows."""
+    design = make.design
+    shared = [design.algorithm.vectors] if design.algorithm.vectors else []
+    own = [path.resolve() for path in design.vector_files]
+    paths = [only] if only else list(dict.fromkeys([*own, *shared]))
+    if not paths:
+        raise InputError(
+            f"{design.file}: {design.name} has no known answers. Name some in its vectors key"
+        )
+    files = [read_answer_file(make, path) for path in paths]
+    _check_some_accepted(make, files)
+    if not only and make.has_model:
+        for path, file in zip(paths, files, strict=True):
+            checked: Sequence[Operation] = file.operations
+            checked = checked if path in shared else sample(checked, _OWN_RECORDS_FOR_THE_MODEL)
+            _check_model(make, checked)
+    return files
 
 
 def read_answer_file(make: Operations, path: Path) -> AnswerFile:
@@ -46,7 +68,7 @@ def read_answer_file(make: Operations, path: Path) -> AnswerFile:
     return AnswerFile(path, accepted, len(found) - len(accepted), words)
 
 
-def check_some_accepted(make: Operations, files: Sequence[AnswerFile]) -> None:
+def _check_some_accepted(make: Operations, files: Sequence[AnswerFile]) -> None:
     if not any(file.operations for file in files):
         total, paths = sum(f.skipped for f in files), ", ".join(str(f.path) for f in files)
         raise InputError(
@@ -54,7 +76,7 @@ def check_some_accepted(make: Operations, files: Sequence[AnswerFile]) -> None:
         )
 
 
-def check_model(make: Operations, operations: Sequence[Operation]) -> None:
+def _check_model(make: Operations, operations: Sequence[Operation]) -> None:
     for op in operations:
         if not op.is_genuine or (op.mode == "hash") != (make.algorithm.kind == "hash"):
             continue

@@ -6,10 +6,11 @@ from typing import Literal
 
 from cipherbench.flows.simulator import Stream, Trace
 from cipherbench.harness.vectors.codes import EOI, EOT, LAST, PARTIAL, Code, Type
-from cipherbench.harness.vectors.records import Packet, VectorCase
+from cipherbench.harness.vectors.records import Packet
+from cipherbench.harness.vectors.words import from_words, to_words
 from cipherbench.harness.verification.framing import STREAM_FRAMING, Framing
 from cipherbench.harness.verification.operations import Operation
-from cipherbench.harness.verification.protocol import Exchange, Expected, Protocol, to_words
+from cipherbench.harness.verification.protocol import Exchange, Expected, Protocol
 
 _LONGEST_SEGMENT = 0xFFFF
 _LONGEST_CUT = 0xFF00
@@ -70,7 +71,7 @@ class LwcProtocol(Protocol):
             pdi += words
             last_block = last_block if kind == Type.TAG else len(pdi) - 1
         if recorded and operation.outcome == "success" and self._own_cuts is None:
-            outputs = self._recorded_response(recorded)
+            outputs = self._recorded_response(recorded.response)
         else:
             outputs = list(self._response(operation, self._planned_output(operation)))
         return Exchange(inputs | {"pdi": pdi}, outputs, ("pdi", last_block))
@@ -102,26 +103,23 @@ class LwcProtocol(Protocol):
         name = statuses.get(data, "a status" if self._parses_ends else "with do_last")
         return f"{text} ({name}{', without do_last' * (marks >> 1)})" if marks else text
 
-    def _bytes(self, words: Sequence[int]) -> bytes:
-        return b"".join((word % (1 << self._width)).to_bytes(self._width // 8) for word in words)
-
     def _parse(self, words: Sequence[int]) -> Iterator[tuple[int, bytes | None]]:
         """Where each segment of the output starts, and its data; None for a status."""
         at = 0
-        while header := self._bytes(words[at : at + self._header_words]):
+        while header := from_words(words[at : at + self._header_words], self._width):
             if header[0] >> 4 in (Code.SUCCESS, Code.FAILURE):
                 yield at, None
                 at += 1
                 continue
             length, start = int.from_bytes(header[2:4]), at + self._header_words
             end = start + -(-8 * length // self._width)
-            yield at, self._bytes(words[start:end])[:length]
+            yield at, from_words(words[start:end], self._width)[:length]
             at = end
 
     def _key_words(self, op: Operation) -> tuple[list[int], list[int]]:
         """For PDI and for SDI."""
-        if op.recorded and op.recorded.activation:
-            return [int.from_bytes(op.recorded.activation.word.value)], op.recorded.sdi
+        if op.recorded and op.recorded.activation and op.recorded.key_load:
+            return op.recorded.activation.words, op.recorded.key_load.words
         return [_code(Code.ACTKEY, self._width)], [
             _code(Code.LDKEY, self._key_width),
             *_header(Type.KEY, EOI | EOT | LAST, len(op.key), self._key_width),
@@ -174,18 +172,18 @@ class LwcProtocol(Protocol):
             body = body if kind in (Type.LENGTH, Type.AD_LENGTH) else data + body[length:]
             yield kind, to_words(segment.header.value + body, self._width)
 
-    def _recorded_response(self, case: VectorCase) -> list[Expected]:
+    def _recorded_response(self, response: Packet) -> list[Expected]:
         roles = []
-        for segment in case.response.segments:
+        for segment in response.segments:
             roles += ["header"] * self._header_words
             roles += [_ROLES.get(segment.type, "data")] * -(-8 * segment.length // self._width)
-        *words, status = case.do
+        *words, status = response.words
         return [
             Expected(word, role, ignored=ignored)
             for word, role, ignored in zip(
                 [*words, 1 << self._width | status],
                 [*roles, "status"],
-                case.do_ignored,
+                response.ignored,
                 strict=True,
             )
         ]
@@ -209,7 +207,7 @@ class LwcProtocol(Protocol):
         """The message, cut as the headers among `words` say for as long as they keep the rules."""
         at = 0
         while len(header := words[at : at + self._header_words]) == self._header_words:
-            fields = self._bytes(header)
+            fields = from_words(header, self._width)
             length = int.from_bytes(fields[2:4])
             if fields[0] & EOT or length % block or not 0 < length <= len(message):
                 break

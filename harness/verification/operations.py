@@ -1,6 +1,6 @@
 """Test cases as operations on bytes, before any interface turns them into words."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from random import Random
@@ -89,6 +89,12 @@ class Case:
     stalls: Mapping[str, Stall] = field(default_factory=dict)
     records: tuple[int, ...] = ()
     """Which operations are records of pdi.txt, each to be counted by itself."""
+
+
+def sample(operations: Sequence[Operation], most: int) -> Sequence[Operation]:
+    """Evenly spread."""
+    count = min(most, len(operations))
+    return [operations[number * len(operations) // count] for number in range(count)]
 
 
 def api_only(design: Design) -> bool:

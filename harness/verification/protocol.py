@@ -91,9 +91,3 @@ class Protocol(ABC):
             output_words += len(exchange.outputs)
         # Room for a few extra words, so that a message can show them.
         return Job(words, packets, output_words + 16, case.stalls), placed
-
-
-def to_words(data: bytes, width: int, filler: int = 0) -> list[int]:
-    size = width // 8
-    padded = data + bytes([filler]) * (-len(data) % size)
-    return [int.from_bytes(padded[at : at + size]) for at in range(0, len(padded), size)]

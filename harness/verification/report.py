@@ -14,7 +14,8 @@ RESET_HINT = (
 )
 STALL_HINT = (
     "To rank it with a mark, add it with --allow-stall-failures, "
-    "or set allow_stall_failures = true in its description"
+    "or set allow_stall_failures = true in its description. "
+    "That excuses every fault under stalls, even an accepted forgery"
 )
 
 

@@ -12,17 +12,17 @@ from pathlib import Path
 from random import Random
 
 from cipherbench.flows import simulator
-from cipherbench.flows.simulator import Job, Trace, Wiring, read_traces, write_script
+from cipherbench.flows.simulator import Job, Trace, read_traces, write_script
 from cipherbench.flows.step import Step
 from cipherbench.harness.design import Design
-from cipherbench.harness.errors import InputError, unknown
-from cipherbench.harness.verification import known_answers, plan, timing
-from cipherbench.harness.verification.framing import Framing, framing_of
-from cipherbench.harness.verification.full_block import BlockProtocol, LineProtocol
-from cipherbench.harness.verification.lwc import LastFlag, LwcProtocol
-from cipherbench.harness.verification.operations import Case, Operation, Operations, api_only
+from cipherbench.harness.errors import unknown
+from cipherbench.harness.verification import plan, timing
+from cipherbench.harness.verification.framing import framing_of
+from cipherbench.harness.verification.interfaces import FIFO_BYTES, protocol_of, wiring_of
+from cipherbench.harness.verification.known_answers import read_answer_file, read_answer_files
+from cipherbench.harness.verification.operations import Case, Operations, api_only
 from cipherbench.harness.verification.ports import check_ports
-from cipherbench.harness.verification.protocol import Placed, Protocol
+from cipherbench.harness.verification.protocol import Placed
 from cipherbench.harness.verification.report import (
     Failure,
     RecordCycles,
@@ -30,42 +30,11 @@ from cipherbench.harness.verification.report import (
     fail_only_under_stalls,
 )
 from cipherbench.harness.verification.steady_rate import over_whole_blocks
-from cipherbench.harness.verification.vector_cases import sample
 from cipherbench.harness.verification.verdict import find_faults, split_output
 
 RunStep = Callable[[Step], Awaitable[Mapping[str, bytes]]]
 
-FIFO_BYTES = 8192
-"""Of a two-pass core's FIFO, as in GMU's package."""
-# The core must agree with both, so a sample is enough to tell a wrong algorithm from a wrong core.
-_OWN_RECORDS_FOR_THE_MODEL = 32
 _LONGEST_RETRIED = 2000
-
-
-def protocol_of(design: Design, framing: Framing | None = None) -> Protocol:
-    table, algorithm = design.table, design.algorithm.table
-    if algorithm.expands and (table.interface == "full-block" or design.limits.restricts_length):
-        raise InputError(
-            f"{design.file}: {design.name}: an algorithm that expands needs the lwc or caesar "
-            "interface, and must take messages of every length"
-        )
-    if (table.interface == "full-block") != (algorithm.kind == "block"):
-        if algorithm.kind == "aead" and design.limits.min_blocks == design.limits.max_blocks:
-            return LineProtocol(table.width, algorithm.key_bits, algorithm.nonce_bits)
-        raise InputError(
-            f"{design.file}: {design.name}: the full-block interface is for block ciphers, which "
-            "have no other, and for line engines, whose min_blocks and max_blocks are equal"
-        )
-    if algorithm.kind == "block":
-        return BlockProtocol(table.width, algorithm.key_bits, table.decrypts)
-    own_cuts = algorithm.block_bytes if algorithm.expands else None
-    last: LastFlag = "on the status alone"
-    if api_only(design) and table.interface == "caesar":
-        last = "ignored"
-    elif api_only(design) and not algorithm.expands:
-        last = "on the status"  # all that GMU's testbench checks, and all that its AES-GCM does
-    is_aead = algorithm.kind == "aead"
-    return LwcProtocol(table.width, design.key_width, is_aead, own_cuts, framing, last)
 
 
 class Suite:
@@ -73,19 +42,16 @@ class Suite:
         """With `only`, the suite is that file's known answers and nothing else."""
         self._design, self._only, self._seed = design, only, seed
         make = Operations(design, Random(seed))
-        self._files = _read_files(make, only)
+        self._files = read_answer_files(make, only)
         words = [file.words for file in self._files if file.words]
         if only and not words:
             # Records do not say in which order the core takes its segments; its own vectors do.
-            own = [known_answers.read_answer_file(make, p) for p in design.vector_files]
+            own = [read_answer_file(make, p) for p in design.vector_files]
             words = [file.words for file in own if file.words]
-        table = design.table
-        framing = framing_of(words, make.algorithm.block_bytes, table.segment_order)
+        framing = framing_of(words, make.algorithm.block_bytes, design.table.segment_order)
         self._protocol = protocol_of(design, framing)
         self.streams = self._protocol.streams
-        fifo = (table.width, 8 * FIFO_BYTES // table.width) if table.two_pass else (0, 0)
-        # A core that reads its idle data lines is at fault only where its input has to wait.
-        self.wiring = Wiring(int(table.reset == "high"), *fifo, int(not api_only(design)))
+        self.wiring = wiring_of(design)
         self._plan = self._planned(make)
         self._questions = list(make.unanswered)
 
@@ -100,7 +66,7 @@ class Suite:
 
     async def run(self, gates: bytes, run_step: RunStep) -> Report:
         await self.ask(gates, run_step)
-        report = self.judge(await _simulate(gates, self.script, run_step))
+        report = self._judge(await _simulate(gates, self.script, run_step))
         if report.failures and await self._lacks_reset(report.failures[0].case, gates, run_step):
             return replace(report, lacks_reset=True)
         return report
@@ -163,7 +129,7 @@ class Suite:
         ]
         return timing.Observed(placed, outputs, trace), find_faults(protocol, case, placed, trace)
 
-    def judge(self, log: bytes) -> Report:
+    def _judge(self, log: bytes) -> Report:
         design = self._design
         traces = dict(zip(self._encoded, read_traces(log, self.streams), strict=True))
         passed: Counter[str] = Counter()
@@ -171,12 +137,14 @@ class Suite:
         observed, record_cycles = {}, []
         for case in self.cases:
             observed[case.name], faults = self._observe(case, traces[case.name])
-            by_record = case.group == "known answer" and bool(case.records)
-            failures += [
-                Failure(case, f) for f in list(faults.values())[: None if by_record else 1]
-            ]
             right = [index for index in case.records if index not in faults]
-            passed += Counter({case.group: len(right) if by_record else int(not faults)})
+            if case.group == "known answer" and case.records:
+                failures += [Failure(case, fault) for fault in faults.values()]
+                passed.update([case.group] * len(right))
+            elif faults:
+                failures.append(Failure(case, next(iter(faults.values()))))
+            else:
+                passed[case.group] += 1
             record_cycles += [
                 RecordCycles(case.operations[index], observed[case.name].cycles(index))
                 for index in right
@@ -190,15 +158,15 @@ class Suite:
         if api_only(design) and not design.table.two_pass:
             rates = list(over_whole_blocks(rates, self._plan.probes, observed, design.table.width))
         return Report(
-            passed,
-            sum(file.skipped for file in self._files),
-            failures,
-            timings,
-            rates,
-            "model" if design.algorithm.has_model and not self._only else "vectors",
-            allowed,
-            record_cycles,
-            FIFO_BYTES if design.table.two_pass else None,
+            passed=passed,
+            skipped=sum(file.skipped for file in self._files),
+            failures=failures,
+            timings=timings,
+            rates=rates,
+            against="model" if design.algorithm.has_model and not self._only else "vectors",
+            allowed=allowed,
+            record_cycles=record_cycles,
+            fifo_bytes=FIFO_BYTES if design.table.two_pass else None,
         )
 
 
@@ -208,23 +176,3 @@ def _input_words(job: Job) -> int:
 
 async def _simulate(gates: bytes, script: bytes, run_step: RunStep) -> bytes:
     return (await run_step(simulator.simulation_step(gates, script)))[simulator.TRANSFERS]
-
-
-def _read_files(make: Operations, only: Path | None) -> Sequence[known_answers.AnswerFile]:
-    """The design's own come first, so that a failure is shown in the vectors its author knows."""
-    design = make.design
-    shared = [design.algorithm.vectors] if design.algorithm.vectors else []
-    own = [path.resolve() for path in design.vector_files]
-    paths = [only] if only else list(dict.fromkeys([*own, *shared]))
-    if not paths:
-        raise InputError(
-            f"{design.file}: {design.name} has no known answers. Name some in its vectors key"
-        )
-    files = [known_answers.read_answer_file(make, path) for path in paths]
-    known_answers.check_some_accepted(make, files)
-    if not only and make.has_model:
-        for path, file in zip(paths, files, strict=True):
-            checked: Sequence[Operation] = file.operations
-            checked = checked if path in shared else sample(checked, _OWN_RECORDS_FOR_THE_MODEL)
-            known_answers.check_model(make, checked)
-    return files

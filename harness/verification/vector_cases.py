@@ -7,7 +7,7 @@ from functools import partial
 from cipherbench.flows.simulator import LANES
 from cipherbench.harness.verification import cases
 from cipherbench.harness.verification.known_answers import AnswerFile
-from cipherbench.harness.verification.operations import Case, Group, Operation, Operations
+from cipherbench.harness.verification.operations import Case, Group, Operation, Operations, sample
 
 _FEWEST_IN_A_CASE = 8
 _MOST_DERIVED = 256
@@ -35,12 +35,6 @@ def known_answer_cases(
         if _can_reverse(make, op) and (op.key, op.nonce, op.tag) not in decrypted
     ]
     yield from _spread(f"{prefix}decrypt-vectors", "round trip", sample(lacking, _MOST_DERIVED))
-
-
-def sample(operations: Sequence[Operation], most: int) -> Sequence[Operation]:
-    """Evenly spread."""
-    count = min(most, len(operations))
-    return [operations[number * len(operations) // count] for number in range(count)]
 
 
 def _can_reverse(make: Operations, op: Operation) -> bool:

@@ -177,6 +177,7 @@ def test_a_fault_only_under_stalls(tmp_path, shared_workspace):
     (verdict,) = json.loads(done.stdout)
     assert (done.returncode, verdict["only_under_stalls"], verdict["passed"]) == (1, True, 10)
     assert "it is right without stalls, and fails only under stalls" in done.stderr
+    assert "even an accepted forgery" in done.stderr
     settings = {"designs": ["guest"], "targets": ["ge"]}
     result = measure(Catalogue([tmp_path]), shared_workspace, **settings)["guest"]
     assert result.status == "failed" and "fails only under stalls" in result.reason
