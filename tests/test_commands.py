@@ -11,8 +11,10 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from in_process import command
 
-from support import TOY_CORES, cipherbench, copy_toys, edit, fetch, serving
+from cipherbench.db.rows import Row
+from support import ROOT, TOY_CORES, cipherbench, copy_toys, edit, fetch, serving
 
 CONTRACT_KEYS = """design algorithm cipher kind interface target rank verified area area_unit luts
     ffs brams dsps seeds fmax_mhz fmax_min_mhz fmax_max_mhz bits_per_cycle throughput_mbps tpa
@@ -25,7 +27,7 @@ def workspace(tmp_path):
 
 
 def rows(*args, workspace):
-    done = cipherbench("rank", "--format", "json", *args, workspace=workspace)
+    done = command("rank", "--format", "json", *args, workspace=workspace)
     assert done.returncode == 0
     return json.loads(done.stdout)
 
@@ -47,7 +49,7 @@ def test_from_rtl_to_the_web_page_and_on_to_another_machine(workspace, tmp_path)
     assert "toy-8" in plot
     assert "Yosys" in log
 
-    shown = cipherbench("show", "toy-8", workspace=workspace).stdout
+    shown = command("show", "toy-8", workspace=workspace).stdout
     for part in ("lwc_post_processor", "Critical path", "Cycles", "yosys 0.", "commit"):
         assert part in shown
     assert all(Path(log).is_file() for log in re.findall(r"  (/.*\.log)$", shown, re.MULTILINE))
@@ -58,7 +60,7 @@ def test_from_rtl_to_the_web_page_and_on_to_another_machine(workspace, tmp_path)
     bundle, elsewhere = tmp_path / "it's a $bundle; x", tmp_path / "elsewhere"
     assert cipherbench("export", bundle, "--sources", workspace=workspace).returncode == 0
     for new in (1, 0):
-        assert f"Stored {new} new" in cipherbench("import", bundle, workspace=elsewhere).stdout
+        assert f"Stored {new} new" in command("import", bundle, workspace=elsewhere).stdout
     assert rows(workspace=elsewhere) == [row]
     assert (
         cipherbench("reproduce", "toy-8", "--target", "ecp5", workspace=elsewhere).returncode == 0
@@ -95,10 +97,34 @@ def test_reproduce_and_the_script_notice_another_figure(workspace, tmp_path):
     content = json.loads((bundle / "results.json").read_text())
     content["results"][0]["area"]["ffs"] = 33
     (tmp_path / "wrong.json").write_text(json.dumps(content))
-    cipherbench("import", tmp_path / "wrong.json", workspace=tmp_path / "other")
+    command("import", tmp_path / "wrong.json", workspace=tmp_path / "other")
     done = cipherbench("reproduce", "mixer-plain", "--target", "ge", workspace=tmp_path / "other")
     assert done.returncode == 1
     assert "area (ffs): stored 33, now 34" in done.stdout
+
+
+def test_a_part_of_the_results_is_exported_shown_and_imported(workspace, tmp_path):
+    bundle, choice = tmp_path / "part.json", ["--design", "llama-it*", "--target", "xc7"]
+    assert command("export", bundle, "--reference", *choice, workspace=workspace).returncode == 0
+    shown = json.loads(command("import", bundle, "--show", workspace=workspace).stdout)
+    assert [(row["design"], row["target"]) for row in shown["results"]] == [("llama-iter", "xc7")]
+    renamed = command("import", bundle, "--target", "mine", workspace=workspace)
+    assert (renamed.returncode, "for a folder of vendor reports" in renamed.stderr) == (2, True)
+    assert not workspace.exists()
+    assert "Stored 1 new results of 1" in command("import", bundle, workspace=workspace).stdout
+
+    (workspace / "cores").mkdir()
+    (workspace / "cores" / "broken.toml").write_text("[")
+    done = command("show", "llama-iter", workspace=workspace)
+    assert (done.returncode, "llama-iter on xc7" in done.stdout) == (2, True)
+
+
+def test_the_manual_lists_a_row_s_keys_and_shows_only_the_public_function():
+    pages = {path.name: path.read_text() for path in (ROOT / "docs").glob("*.md")}
+    keys = re.search(r"(?m)^    design algorithm .*\n(    .*\n)+", pages["commands.md"])[0]
+    assert sorted(keys.split()) == sorted(Row.model_fields)
+    imports = re.findall(r"(?:from|import) cipherbench\..*", "".join(pages.values()))
+    assert set(imports) == {"from cipherbench.harness.frames import load_results"}
 
 
 def test_a_sweep_verifies_a_design_for_each_value(workspace):
@@ -119,7 +145,7 @@ def test_a_terminal_without_unicode_still_gets_a_ranking(workspace):
 
 
 def test_list(workspace):
-    designs = json.loads(cipherbench("list", "--json", workspace=workspace).stdout)
+    designs = json.loads(command("list", "--json", workspace=workspace).stdout)
     gcm = next(design for design in designs if design["design"] == "aes128-gcm-iter")
     assert [gcm[key] for key in ("algorithm", "cipher", "kind", "interface", "width")] == [
         *("aes128-gcm", "AES-GCM", "aead", "lwc", 32)
@@ -132,16 +158,11 @@ def test_verify_counts_records(workspace, tmp_path):
     (tmp_path / "kat").write_text(good + good + wrong + beyond)
     done = cipherbench("verify", "toy-32", "--kat", tmp_path / "kat", "--json", workspace=workspace)
     (counts,) = json.loads(done.stdout)
-    assert [done.returncode, *(counts[key] for key in ("passed", "failed", "skipped"))] == [
-        1,
-        2,
-        1,
-        1,
-    ]
+    assert (done.returncode, counts["passed"], counts["failed"], counts["skipped"]) == (1, 2, 1, 1)
     assert "record-at-line-13" in done.stderr
 
     (tmp_path / "kat").write_text(beyond)
-    done = cipherbench("verify", "toy-32", "--kat", tmp_path / "kat", workspace=workspace)
+    done = command("verify", "toy-32", "--kat", tmp_path / "kat", workspace=workspace)
     assert done.returncode == 2
     assert "none of the 1 records" in done.stderr
 
@@ -165,11 +186,13 @@ def test_verify_counts_records(workspace, tmp_path):
         ("site nowhere", "there are no results"),
         ("show llama-iter", "llama-iter has no result"),
         ("export out.json", "there are no results to export"),
+        ("export out.json --reference --design lama-iter", "Did you mean 'llama-iter'?"),
         ("import nowhere", "nowhere does not exist"),
+        ("import \x1b[2Jnowhere", "error:  [2Jnowhere does not exist"),
     ],
 )
 def test_bad_usage(workspace, args, message):
-    done = cipherbench(*args.split(), workspace=workspace)
+    done = command(*args.split(), workspace=workspace)
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
 
@@ -205,7 +228,9 @@ def test_one_broken_design_does_not_stop_another(
 
 
 def test_doctor_names_a_missing_compiler(workspace):
-    assert cipherbench("doctor", workspace=workspace).returncode == 0
+    done = cipherbench("doctor", workspace=workspace)
+    assert done.returncode == 0
+    assert Path(re.search(r"ship are in (.*)", done.stdout)[1], "api", "api.core").is_file()
     done = cipherbench("doctor", workspace=workspace, CXX="no-such-compiler")
     assert done.returncode == 2
     assert "apt install g++" in done.stdout

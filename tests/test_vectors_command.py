@@ -3,18 +3,18 @@ import hashlib
 import pytest
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from in_process import command
 
 from cipherbench.harness.vectors.codes import Code, Type
 from cipherbench.harness.vectors.generation import vector_set
 from cipherbench.harness.vectors.nist import read_known_answers
 from cipherbench.harness.vectors.reader import read_vector_folder
-from support import cipherbench
 
 
 @pytest.fixture
 def vectors(tmp_path):
     def run(*args, status=0):
-        done = cipherbench("vectors", *args, "--out", tmp_path / "out", workspace=tmp_path / "ws")
+        done = command("vectors", *args, "--out", tmp_path / "out", workspace=tmp_path / "ws")
         assert done.returncode == status, done.stderr
         return tmp_path / "out" if status == 0 else done.stderr
 

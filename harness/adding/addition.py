@@ -11,9 +11,11 @@ from cipherbench.flows.errors import SourceError
 from cipherbench.harness.added_cores import AddedCores
 from cipherbench.harness.adding.choices import Choices
 from cipherbench.harness.adding.description_text import HEADING, description_text
-from cipherbench.harness.adding.survey import Findings, NotACipherError, Survey
+from cipherbench.harness.adding.findings import Findings, NotACipherError
+from cipherbench.harness.adding.survey import Survey
 from cipherbench.harness.adding.variants import Variant, as_name, find_variants
 from cipherbench.harness.adding.xeda import looks_like_xeda
+from cipherbench.harness.algorithm import Algorithm
 from cipherbench.harness.catalogue import PACKAGED_CORES, Catalogue
 from cipherbench.harness.description import AlgorithmTable, DesignTable
 from cipherbench.harness.design import Design
@@ -34,8 +36,10 @@ class Added:
     """By design. Empty for a core that brought its own description."""
     left_out: Mapping[str, str] = field(default_factory=dict)
     """Why, by variant."""
-    earlier: Path | None = None
-    """A copy of the description that this one replaces."""
+    earlier: Sequence[Path] = ()
+    """Copies of the descriptions that this one replaces."""
+    in_our_rows: Sequence[Algorithm] = ()
+    """Its algorithms that are not ours, and share a row of the rankings with one that is."""
 
 
 class Addition:
@@ -77,9 +81,11 @@ class Addition:
             if model:
                 set_permission(model, allow_model)
         own = self._cores.description(self._name)
-        earlier = None if root.resolve() == own else self._keep(own)
+        earlier = [] if root.resolve() == own else self._keep(own, "old")
         self._cores.register(self._name, root)
-        return Added(self._name, root, designs, earlier=earlier)
+        return Added(
+            self._name, root, designs, earlier=earlier, in_our_rows=self._in_our_rows(designs)
+        )
 
     def describe(self, choices: Choices, output: Path | None) -> Added:
         file = self._cores.description(self._name) if output is None else _output_file(output)
@@ -97,7 +103,10 @@ class Addition:
             designs[name] = _checked(DesignTable, {"algorithm": algorithm} | found.design, name)
         text = description_text(algorithms, designs, file.parent)
         own = self._cores.description(self._name)
-        earlier = self._keep(file, text) or (None if file == own else self._keep(own))
+        if file == own:
+            earlier = self._keep(own, "old", text)
+        else:
+            earlier = self._keep(own, "old") + self._keep(file, "output.old", text)
         file.parent.mkdir(parents=True, exist_ok=True)
         draft = file.with_name(f".{file.name}.new")
         draft.write_text(text, encoding="utf-8")
@@ -105,14 +114,22 @@ class Addition:
         self._cores.register(self._name, file)
         written = Catalogue([file]).designs
         described = [written[name] for name in designs]
-        return Added(self._name, file, described, findings, left_out, earlier)
+        return Added(
+            self._name, file, described, findings, left_out, earlier, self._in_our_rows(described)
+        )
 
-    def _keep(self, description: Path, new_text: str = "") -> Path | None:
+    def _keep(self, description: Path, suffix: str, new_text: str = "") -> list[Path]:
         """It may hold the user's edits, or be another core's whose folder has the same name."""
         if not description.is_file() or description.read_bytes() == new_text.encode():
-            return None
+            return []
         self._cores.folder.mkdir(parents=True, exist_ok=True)
-        return shutil.copyfile(description, self._cores.folder / f"{self._name}.toml.old")
+        return [shutil.copyfile(description, self._cores.folder / f"{self._name}.toml.{suffix}")]
+
+    def _in_our_rows(self, designs: Sequence[Design]) -> list[Algorithm]:
+        ours = self._catalogue.algorithms
+        rows = {algorithm.table.cipher for algorithm in ours.values()}
+        theirs = {d.algorithm.name: d.algorithm for d in designs if d.algorithm.name not in ours}
+        return [algorithm for algorithm in theirs.values() if algorithm.table.cipher in rows]
 
     def _survey(self, choices: Choices) -> tuple[dict[Variant, Findings], dict[str, str]]:
         root = self._path if self._path.is_dir() else self._path.parent
@@ -123,12 +140,13 @@ class Addition:
                 surveyed[variant] = survey.of(variant)
             except (InputError, SourceError) as error:
                 faults[variant] = error
-        parts = [v for v, e in faults.items() if v.layout == "core" and type(e) is NotACipherError]
-        if surveyed or len(parts) < len(faults):
-            faults = {variant: error for variant, error in faults.items() if variant not in parts}
-        left_out = {variant.label: str(error) for variant, error in faults.items()}
+        left_out = {
+            variant.label: str(error)
+            for variant, error in faults.items()
+            if not (variant.layout == "core" and isinstance(error, NotACipherError))
+        }
         if not surveyed:
-            raise InputError(_all_faults(left_out))
+            raise InputError(_all_faults(left_out or {v.label: str(e) for v, e in faults.items()}))
         return surveyed, left_out
 
     def _algorithm(

@@ -1,75 +1,41 @@
 """Works out one variant's entries in a description, from its sources, its vectors and the flags."""
 
-import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from cipherbench.flows.core_library import CoreLibrary
-from cipherbench.flows.sources import Sources
-from cipherbench.flows.tools import user_cache
 from cipherbench.harness.adding.answers import Answers, agrees, plausible_block, read_answers
 from cipherbench.harness.adding.choices import Choices
+from cipherbench.harness.adding.findings import Findings, NotACipherError
 from cipherbench.harness.adding.folders import find_file, shown
-from cipherbench.harness.adding.layout import Layout
 from cipherbench.harness.adding.segment_order import segment_order
 from cipherbench.harness.adding.top import MASKED, Top
+from cipherbench.harness.adding.variant_sources import VariantSources
 from cipherbench.harness.adding.variants import Variant
 from cipherbench.harness.adding.vector_search import VectorSearch
 from cipherbench.harness.adding.xeda import Xeda
 from cipherbench.harness.algorithm import Algorithm
-from cipherbench.harness.catalogue import PACKAGED_CORES
-from cipherbench.harness.description import SourcesTable
 from cipherbench.harness.errors import InputError, unknown
-from cipherbench.harness.text_files import MAX_TOML_BYTES, read_text
 from cipherbench.harness.vectors.reader import vector_folder
 
 _ASSUMED_BLOCK_BYTES = 16
-_LANGUAGE_NAMES = {"vhdl": "VHDL", "verilog": "Verilog", "systemverilog": "SystemVerilog"}
-_CORE_NAME = re.compile(r"""(?m)^name\s*:\s*["']?([^\s"'#]+)""")
-
-
-class NotACipherError(InputError):
-    """A .core file for a part, which needs no mention among those for whole cores."""
-
-
-@dataclass
-class Findings:
-    """The tables hold a Path where the description will hold a relative one."""
-
-    design: dict[str, Any] = field(default_factory=dict)
-    algorithm: dict[str, Any] = field(default_factory=dict)
-    """Empty for one of ours."""
-    algorithm_name: str | None = None
-    facts: dict[str, str] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
 
 
 class Survey:
     def __init__(self, root: Path, choices: Choices, ours: Mapping[str, Algorithm]) -> None:
-        self._root = root
         self._choices = choices
         self._ours = ours
         self._named = ours.get(choices.algorithm or "")
         self._search = VectorSearch(root, self._named)
-        roots = list(dict.fromkeys([PACKAGED_CORES, root]))
-        self._library = CoreLibrary(roots, user_cache() / "fusesoc")
+        self._sources = VariantSources(root, choices)
 
     def of(self, variant: Variant) -> Findings:
         found = Findings()
         xeda = Xeda(variant.path) if variant.layout == "xeda" else None
         if xeda and xeda.is_masked:
             raise InputError(f"{variant.path}: {MASKED}")
-        top = Top(self._sources(variant, found))
-        if top.is_masked:
-            raise InputError(f"{top.where}: {MASKED}")
-        interface = self._choices.interface
-        full_block = interface == "full-block" if interface else top.is_full_block
-        try:
-            top.check_ports(full_block)
-        except InputError as error:
-            raise (InputError if top.has_interface else NotACipherError)(error) from None
+        top = Top(self._sources.of(variant, found))
+        full_block = self._is_full_block(top)
         width = self._choices.width or top.width("in_data" if full_block else "pdi_data")
         key_width = self._choices.key_width or top.width("sdi_data")
         sets = self._vectors(variant, xeda, width, key_width)
@@ -85,58 +51,28 @@ class Survey:
         top.check_ports(full_block, kind)
         self._describe(xeda, top, found)
         if full_block:
-            found.design |= {"interface": "full-block", "width": width}
             self._full_block(top, kind, sets, width, found)
         else:
             self._api(top, width, key_width, sets, found)
             if kind != "hash":
                 self._key_use(xeda, sets, found)
             if kind == "aead" and not any(answers.path.is_dir() for answers in sets):
-                order = segment_order(self._choices.segment_order, xeda, variant.folder)
-                found.design["segment_order"] = order
-                usual = "npub, ad, data, tag; for another order, give --segment-order"
-                found.facts["segments"] = ", ".join(order) or usual
+                self._segments(variant, xeda, found)
         found.design["vectors"] = [answers.path for answers in sets]
         found.facts["vectors"] = ", ".join(f"{shown(a.path)} ({a.count} cases)" for a in sets)
         return found
 
-    def _sources(self, variant: Variant, found: Findings) -> Sources:
-        choices = self._choices
-        if variant.layout == "core":
-            sources = self._fusesoc_sources(variant.path, found)
-        else:
-            plain = list(dict.fromkeys([variant.path, variant.folder]))
-            paths = {variant.layout: plain if variant.layout == "files" else variant.path}
-            keys = paths | {"top": choices.top, "include_folders": list(choices.include)}
-            found.design |= keys | {"vhdl_standard": choices.vhdl_standard}
-            layout = Layout(SourcesTable.validated(found.design, "the flags"), Path())
-            sources = layout.sources
-            if not layout.listing.top:
-                found.design["top"] = sources.top
-            missing = layout.listing.missing
-            found.notes += [f"{entry} does not exist, and is passed over" for entry in missing]
-            found.notes += filter(None, [layout.unlisted_note])
-        for name in choices.param:
-            if name not in sources.parameter_names:
-                raise unknown(f"parameter of {sources.top}", name, sources.parameter_names)
-        languages = sorted({_LANGUAGE_NAMES[file.language] for file in sources.files})
-        count = f"{len(sources.files)} {'file' if len(sources.files) == 1 else 'files'}"
-        found.facts["sources"] = f"{shown(variant.path)} ({count}, {' and '.join(languages)})"
-        found.facts["top"] = sources.top
-        found.facts["parameters"] = ", ".join(sources.parameter_names)
-        return sources.with_parameters(choices.param)
-
-    def _fusesoc_sources(self, file: Path, found: Findings) -> Sources:
-        if self._choices.top or self._choices.include or self._choices.vhdl_standard:
-            raise InputError(f"{file} gives the top, includes and standard: drop those flags")
-        text = read_text(file, MAX_TOML_BYTES)
-        name = _CORE_NAME.search(text)
-        if name is None:
-            raise InputError(f"{file} has no line `name: VENDOR:LIBRARY:NAME:VERSION`")
-        if "toplevel" not in text:
-            raise NotACipherError(f"{file}: its default target needs a toplevel")
-        found.design |= {"core": name[1], "core_folders": [self._root]}
-        return self._library.sources(name[1])
+    def _is_full_block(self, top: Top) -> bool:
+        """Refuses a top that is masked, or lacks a port that every core of its interface has."""
+        if top.is_masked:
+            raise InputError(f"{top.where}: {MASKED}")
+        interface = self._choices.interface
+        full_block = interface == "full-block" if interface else top.is_full_block
+        try:
+            top.check_ports(full_block)
+        except InputError as error:
+            raise (InputError if top.has_interface else NotACipherError)(error) from None
+        return full_block
 
     def _vectors(
         self, variant: Variant, xeda: Xeda | None, width: int | None, key_width: int | None
@@ -228,9 +164,17 @@ class Survey:
         if reuses is None:
             found.facts["key reuse"] = "not shown by the vectors; if it can, give --reuses-key"
 
+    def _segments(self, variant: Variant, xeda: Xeda | None, found: Findings) -> None:
+        order = segment_order(self._choices.segment_order, xeda, variant.folder)
+        found.design["segment_order"] = order
+        usual = "npub, ad, data, tag; for another order, give --segment-order"
+        found.facts["segments"] = ", ".join(order) or usual
+
     def _full_block(
         self, top: Top, kind: str, sets: list[Answers], width: int, found: Findings
     ) -> None:
+        reuses_key = self._choices.reuses_key is not False
+        found.design |= {"interface": "full-block", "width": width, "reuses_key": reuses_key}
         if kind == "block":
             found.design["decrypts"] = "in_decrypt" in top.ports
             return

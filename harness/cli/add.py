@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from cipherbench.harness.cli.messages import say
 from cipherbench.harness.cli.options import WorkspaceOption, open_workspace
 from cipherbench.harness.errors import InputError
 
@@ -53,7 +54,8 @@ def add(
     allow_stall_failures: Annotated[
         bool,
         typer.Option(
-            "--allow-stall-failures", help="Rank it, with a mark, if it fails only under stalls."
+            "--allow-stall-failures",
+            help="Rank it, with a mark, if it fails only under stalls, even on a forgery.",
         ),
     ] = False,
     allow_model: Annotated[
@@ -95,7 +97,7 @@ def add(
     addition = Addition(path, name, open_workspace(workspace))
     if output is not None or (root := addition.own_description) is None:
         if allow_model:
-            raise InputError(f"--allow-model is for a description with a model, and {path} is none")
+            raise InputError("--allow-model is only for a description that is registered as it is")
         added = addition.describe(choices, output)
     elif choices == Choices():
         added = addition.link(root, allow_model)
@@ -113,8 +115,12 @@ def _report(added: "Added") -> None:
     from cipherbench.harness.cli.tables import print_section
 
     warnings = [f"the variant {label} is left out: {why}" for label, why in added.left_out.items()]
-    if added.earlier:
-        warnings.append(f"this replaces a description, which is kept as {shown(added.earlier)}")
+    warnings += [f"this replaces a description, which is kept as {shown(p)}" for p in added.earlier]
+    warnings += [
+        f"{algorithm.name} is not an algorithm of ours, and shares our row {algorithm.table.cipher}"
+        ": it may stand for that cipher in a ranking"
+        for algorithm in added.in_our_rows
+    ]
     print(printable(f"Added {added.name}. Its description is {shown(added.description)}"))
     for design in added.designs:
         found = added.findings.get(design.name)
@@ -123,8 +129,8 @@ def _report(added: "Added") -> None:
         warnings += found.notes if found else []
     sys.stdout.flush()
     for warning in dict.fromkeys(warnings):
-        print(printable(f"warning: {warning}"), file=sys.stderr)
-    print(f"\nTo measure it: cipherbench run --design {added.name}", file=sys.stderr)
+        say(f"warning: {warning}")
+    say(f"\nTo measure it: cipherbench run --design {added.name}")
 
 
 def _facts(design: "Design") -> dict[str, str]:

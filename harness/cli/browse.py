@@ -1,6 +1,5 @@
 """The commands that read results: `rank`, `plot` and `show`."""
 
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Literal
@@ -9,6 +8,7 @@ import typer
 
 from cipherbench.harness.cli.filters import with_filters
 from cipherbench.harness.cli.lookup import NOTHING_YET, find_criteria, find_result
+from cipherbench.harness.cli.messages import say
 from cipherbench.harness.cli.options import (
     JsonOption,
     ReferenceOption,
@@ -38,8 +38,7 @@ def rank(
     """Rank the best design of each cipher."""
     from cipherbench.db import ranking
     from cipherbench.db.exports import export_rows
-    from cipherbench.db.text import printable
-    from cipherbench.harness.cli.tables import print_ranking
+    from cipherbench.harness.cli.tables import left_out_lines, print_ranking
     from cipherbench.harness.staleness import StalenessCheck
 
     catalogue = open_catalogue()
@@ -59,13 +58,13 @@ def rank(
 
     if output != "table":
         print(export_rows(output, rows, title, left_out), end="")
-        for design, reason in left_out if output in ("json", "csv") else ():
-            print(printable(f"Left out: {design} ({reason})"), file=sys.stderr)
+        if left_out and output in ("json", "csv"):
+            say("\n".join(left_out_lines(left_out)))
     elif rows or left_out:
         print_ranking(title, rows, left_out)
     if not rows:
         hint = f" for {criteria}." if criteria.target in listing.by_target else f". {NOTHING_YET}"
-        print(printable(f"Nothing to rank{hint}"), file=sys.stderr)
+        say(f"Nothing to rank{hint}")
     raise finish(0, catalogue)
 
 
@@ -89,22 +88,23 @@ def plot(
         raise InputError(f"{output} must end in .svg or .pdf")
     prepare_plots()
     from cipherbench.db import ranking
-    from cipherbench.db.text import printable
+    from cipherbench.harness.cli.tables import left_out_lines
     from cipherbench.harness.staleness import StalenessCheck
     from cipherbench.web.plots.ranking_plots import PLOTS
 
     catalogue = open_catalogue()
     archive = open_workspace(workspace).archive(reference, with_reference)
-    criteria = find_criteria(filters, archive.listing(), catalogue)
+    listing = archive.listing()
+    criteria = find_criteria(filters, listing, catalogue)
     table = ranking.rank(archive.candidates(StalenessCheck(catalogue), criteria.target), criteria)
-    for design, reason in table.left_out:
-        print(printable(f"Left out: {design} ({reason})"), file=sys.stderr)
+    for line in left_out_lines(table.left_out):
+        say(line)
     drawn = PLOTS[name](table)
     if drawn is None:
-        hint = "" if criteria.target in archive.listing().by_target else f". {NOTHING_YET}"
+        hint = "" if criteria.target in listing.by_target else f". {NOTHING_YET}"
         raise InputError(f"there is nothing for the plot '{name}' in {criteria}{hint}")
     output.write_bytes(drawn.render("pdf" if extension == ".pdf" else "svg"))
-    print(printable(f"Wrote {output}: {drawn.description}"), file=sys.stderr)
+    say(f"Wrote {output}: {drawn.description}")
     raise finish(0, catalogue)
 
 
@@ -128,9 +128,10 @@ def show(
     result = find_result(place.archive(reference, with_reference), design, target, catalogue)
     if as_json:
         print(result.model_dump_json(indent=2))
-        return
+        raise finish(0, catalogue)
     print(printable(f"{design} on {result.target} ({result.device}): {result.status}"))
     for section in sections(result, staleness(result, catalogue)):
         print_section(section)
     if result.logs:
         print_section(Section("Logs", {k: str(place.logs / v) for k, v in result.logs.items()}))
+    raise finish(0, catalogue)

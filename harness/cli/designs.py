@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from cipherbench.harness.cli.messages import plain, say
 from cipherbench.harness.cli.options import (
     ConfigOption,
     JobsOption,
@@ -91,7 +92,7 @@ def verify(
         print(json.dumps([verdict.to_json() for verdict in verdicts], indent=2))
     for verdict in verdicts:
         if verdict.error or (as_json and verdict.exit_status):
-            runner.progress.say(str(verdict))
+            say(verdict)
         elif not as_json:
-            print(verdict)
+            print(plain(verdict))
     raise finish(max(verdict.exit_status for verdict in verdicts), catalogue)

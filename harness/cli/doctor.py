@@ -20,11 +20,13 @@ def doctor(workspace: WorkspaceOption = None) -> None:
 
     from cipherbench.flows.ghdl.tool import GHDL
     from cipherbench.flows.tools import cxx_compiler, user_cache
-    from cipherbench.harness.catalogue import Catalogue
+    from cipherbench.harness.catalogue import PACKAGED_CORES, Catalogue
     from cipherbench.harness.cli.tables import print_table
     from cipherbench.harness.config import packaged_targets, read_config
 
     place = open_workspace(workspace)
+    optional = {f"target {name}" for name in {*packaged_targets()} - {*read_config(None).targets}}
+    optional.add("GHDL")  # until the check of the designs, which comes first, finds VHDL
 
     def designs() -> str:
         catalogue = Catalogue.from_environment(workspace=place)
@@ -33,7 +35,7 @@ def doctor(workspace: WorkspaceOption = None) -> None:
         for design in catalogue.designs.values():
             if design.sources().has_vhdl:
                 optional.discard("GHDL")
-        return f"{len(catalogue.designs)} found"
+        return f"{len(catalogue.designs)} found. Those that ship are in {PACKAGED_CORES}"
 
     def tools(name: str) -> Callable[[], str]:
         versions = packaged_targets()[name].tool_versions
@@ -48,8 +50,6 @@ def doctor(workspace: WorkspaceOption = None) -> None:
         "workspace": lambda: f"{_writable(place.root)}, {len(place.store.summaries())} results",
         "user cache": lambda: _writable(user_cache()),
     }
-    optional = {f"target {name}" for name in {*packaged_targets()} - {*read_config(None).targets}}
-    optional.add("GHDL")  # until a design is in VHDL
     checks |= {f"target {name}": tools(name) for name in packaged_targets()}
     rows = []
     for name, check in checks.items():

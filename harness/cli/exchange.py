@@ -1,16 +1,16 @@
-"""The commands that let others check a result: `reproduce`, `export` and `import`."""
+"""The commands `export` and `import`."""
 
 import json
-import sys
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cipherbench.harness.cli.lookup import find_result
+from cipherbench.harness.cli.messages import plain, say
 from cipherbench.harness.cli.options import (
     ConfigOption,
-    JobsOption,
     OnlyDesignsOption,
     OnlyTargetsOption,
     ReferenceOption,
@@ -21,36 +21,10 @@ from cipherbench.harness.cli.options import (
 )
 from cipherbench.harness.errors import InputError, unknown
 
-_DIFFERENCES_SHOWN = 20
-
-
-def reproduce(
-    design: Annotated[str, typer.Argument(metavar="DESIGN")],
-    target: Annotated[str, typer.Option(metavar="NAME")] = "ecp5",
-    config: ConfigOption = None,
-    reference: ReferenceOption = False,
-    jobs: JobsOption = None,
-    workspace: WorkspaceOption = None,
-) -> None:
-    """Build a stored result again with no cache. Exit 0 if every figure is the same."""
-    from cipherbench.db.text import printable
-    from cipherbench.harness.config import read_config
-    from cipherbench.harness.reproduce import differences, rebuild, request_for
-    from cipherbench.harness.staleness import staleness
-
-    place, settings = open_workspace(workspace), read_config(config)
-    catalogue = open_catalogue(settings.cores)
-    stored = find_result(place.archive(reference), design, target, catalogue)
-    request = request_for(stored, catalogue, settings)
-    if change := staleness(stored, catalogue):
-        print(f"warning: the stored result is stale: {change}", file=sys.stderr)
-    changed = differences(stored, rebuild(stored, request, place, jobs, settings.time_limit))
-    print(
-        f"{request}: {f'{len(changed)} figures differ' if changed else 'every figure is the same'}"
-    )
-    for line in changed[:_DIFFERENCES_SHOWN]:
-        print(f"  {printable(line)}")
-    raise finish(int(bool(changed)), catalogue)
+if TYPE_CHECKING:
+    from cipherbench.db.records import Result
+    from cipherbench.harness.design import Design
+    from cipherbench.harness.workspace import Workspace
 
 
 def export(
@@ -67,24 +41,16 @@ def export(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Write the stored results as a bundle, which `import` merges into another workspace."""
-    from fnmatch import fnmatchcase
-
     from cipherbench.db.bundle import FILE_NAME, write_bundle
     from cipherbench.db.reference import read_reference
     from cipherbench.harness.config import read_config
     from cipherbench.harness.export import write_replicas
 
+    results: Sequence[Result]
     results = read_reference() if reference else open_workspace(workspace).store.history()
     if not results:
         raise InputError("there are no results to export. Measure with `cipherbench run`")
-    for what, patterns in (("design", designs), ("target", targets)):
-        names = {getattr(result, what) for result in results}
-        for pattern in patterns or ():
-            if not any(fnmatchcase(name, pattern) for name in names):
-                raise unknown(f"{what} with a result", pattern, names)
-        wanted = {name for name in names if any(fnmatchcase(name, p) for p in patterns or "*")}
-        results = [result for result in results if getattr(result, what) in wanted]
-
+    results = _matching(_matching(results, "design", designs), "target", targets)
     settings, is_file = read_config(config), path.suffix.lower() == ".json"
     if is_file and sources:
         raise InputError("--sources needs a folder to write to, not a .json file")
@@ -93,13 +59,27 @@ def export(
     bundle = path if is_file else path / FILE_NAME
     bundle.parent.mkdir(parents=True, exist_ok=True)
     write_bundle(results, bundle)
-    print(f"Wrote {len(results)} results to {bundle}", file=sys.stderr)
+    say(f"Wrote {len(results)} results to {bundle}")
     if sources:
-        problems = write_replicas(results, path, open_catalogue(settings.cores), settings)
-        print(
-            *problems, f"The scripts are {path / 'TARGET/DESIGN/run.sh'}", sep="\n", file=sys.stderr
-        )
-        raise typer.Exit(int(bool(problems)))
+        catalogue = open_catalogue(settings.cores)
+        problems = write_replicas(results, path, catalogue, settings)
+        say("\n".join([*problems, f"The scripts are {path / 'TARGET/DESIGN/run.sh'}"]))
+        raise finish(int(bool(problems)), catalogue)
+
+
+def _matching(
+    results: "Sequence[Result]", field: str, patterns: list[str] | None
+) -> "Sequence[Result]":
+    """Each pattern must match some result."""
+    if not patterns:
+        return results
+    names, wanted = {getattr(result, field) for result in results}, set()
+    for pattern in patterns:
+        matches = {name for name in names if fnmatchcase(name, pattern)}
+        if not matches:
+            raise unknown(f"{field} with a result", pattern, names)
+        wanted |= matches
+    return [result for result in results if getattr(result, field) in wanted]
 
 
 def import_results(
@@ -123,48 +103,68 @@ def import_results(
 
     if not path.exists():
         raise InputError(f"{path} does not exist")
-    place = open_workspace(workspace)
-    bundle = path / FILE_NAME if path.is_dir() else path
-    if bundle.is_file() and design is None:
+    place, bundle = open_workspace(workspace), path / FILE_NAME if path.is_dir() else path
+    if path.is_file() or (bundle.is_file() and design is None):
+        if design is not None or target is not None:
+            raise InputError(
+                f"--design and --target are for a folder of vendor reports, not {bundle}"
+            )
         results = read_bundle(bundle)
         if show:
-            from cipherbench.db.criteria import Criteria
-            from cipherbench.db.rows import row_of
-
-            rows = [row_of(r, Criteria()).model_dump(mode="json") for r in results if r.area]
-            print(json.dumps({"results": rows}, indent=2))
-            return
+            _show_bundle(results)
+        else:
+            _store(results, place)
     elif show:
-        from cipherbench.harness.vendor.imported import show_reports
-
-        shown = show_reports(path)
-        print(json.dumps(shown, indent=2))
-        warnings = shown.get("warnings")
-        for warning in warnings if isinstance(warnings, list) else ():
-            print(f"warning: {warning}", file=sys.stderr)
-        return
+        _show_reports(path)
     elif design is None:
         raise InputError(
             f"{path} holds no bundle. For vendor reports, give --design NAME or --show"
         )
     else:
-        import asyncio
-
-        from cipherbench.harness.config import Config
-        from cipherbench.harness.progress import Progress
-        from cipherbench.harness.runner import Runner
-        from cipherbench.harness.vendor.imported import import_reports
-
         catalogue = open_catalogue()
         chosen = catalogue.find(design)
         if chosen is None:
             raise unknown("design", design, catalogue.designs)
-        runner = Runner(place, Progress(), None, Config().time_limit)
-        results = [asyncio.run(import_reports(path, chosen, target, runner))]
-        if results[0].status != "ok":
-            print(f"FAILED {design}: {results[0].reason}", file=sys.stderr)
-            raise typer.Exit(1)
+        raise finish(_store_reports(path, chosen, target, place), catalogue)
+
+
+def _show_bundle(results: "Sequence[Result]") -> None:
+    from cipherbench.db.criteria import Criteria
+    from cipherbench.db.rows import row_of
+
+    rows = [row_of(r, Criteria()).model_dump(mode="json") for r in results if r.status == "ok"]
+    print(json.dumps({"results": rows}, indent=2))
+
+
+def _show_reports(folder: Path) -> None:
+    from cipherbench.harness.vendor.imported import show_reports
+
+    shown = show_reports(folder)
+    print(json.dumps(shown, indent=2))
+    for warning in shown["warnings"]:
+        say(f"warning: {warning}")
+
+
+def _store_reports(folder: Path, design: "Design", target: str | None, place: "Workspace") -> int:
+    """Returns the exit status."""
+    import asyncio
+
+    from cipherbench.harness.config import Config
+    from cipherbench.harness.progress import Progress
+    from cipherbench.harness.runner import Runner
+    from cipherbench.harness.vendor.imported import import_reports
+
+    runner = Runner(place, Progress(), None, Config().time_limit)
+    result = asyncio.run(import_reports(folder, design, target, runner))
+    if result.status != "ok":
+        say(f"FAILED {design.name}: {result.reason}")
+        return 1
+    _store([result], place)
+    return 0
+
+
+def _store(results: "Sequence[Result]", place: "Workspace") -> None:
     place.create()
     added = place.store.add(*results)
-    where = ", ".join(sorted({result.target for result in results}))
-    print(f"Stored {added} new results of {len(results)}. Targets: {where or 'none'}")
+    targets = ", ".join(sorted({result.target for result in results})) or "none"
+    print(plain(f"Stored {added} new results of {len(results)}. Targets: {targets}"))

@@ -7,6 +7,8 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from cipherbench.harness.cli.options import OnlyDesignsOption
+
 
 def _flag(name: str, text: str) -> Any:
     return typer.Option(name, help=text)
@@ -43,9 +45,7 @@ def _filters(
         Literal["first", "second"] | None,
         typer.Option(help="The target's unit of area, such as LUTs (first) or slices (second)."),
     ] = None,
-    designs: Annotated[
-        list[str] | None, typer.Option("--design", metavar="GLOB", help="Only these. Repeatable.")
-    ] = None,
+    designs: OnlyDesignsOption = None,
     ports: Annotated[
         Literal["any", "high-speed", "lightweight", "full-block"] | None,
         typer.Option(help="high-speed: 32 to 256 bits wide. lightweight: 8 to 32."),

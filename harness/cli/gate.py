@@ -1,19 +1,11 @@
 """The command `check`."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from cipherbench.harness.cli.measure import (
-    ConfigArgument,
-    DesignsOption,
-    ParamsOption,
-    SeedsOption,
-    TargetsOption,
-    open_config,
-)
+from cipherbench.harness.cli.messages import say
 from cipherbench.harness.cli.options import (
     JobsOption,
     NativeOption,
@@ -21,6 +13,14 @@ from cipherbench.harness.cli.options import (
     open_workspace,
 )
 from cipherbench.harness.cli.running import MemoryOption, SchedulerOption, runners
+from cipherbench.harness.cli.selection import (
+    ConfigArgument,
+    DesignsOption,
+    ParamsOption,
+    SeedsOption,
+    TargetsOption,
+    open_config,
+)
 from cipherbench.harness.errors import InputError
 
 if TYPE_CHECKING:
@@ -85,14 +85,14 @@ def _update(gate: "Gate", scope: "Scope", baseline: Path) -> int:
     entries, verdicts = gate.update()
     if verdicts:
         print(REPORTS["text"](verdicts, False), end="")
-        print(f"{baseline} is not updated while a design fails", file=sys.stderr)
+        say(f"{baseline} is not updated while a design fails")
         return 1
     if not entries:
         raise InputError(f"no design would be left in {baseline}")
     write_baseline(entries, baseline)
     for design, target in scope.gone:
-        print(f"Removed {design} on {target}, which is described no more", file=sys.stderr)
-    print(f"Wrote {len(scope.requests)} of {len(entries)} entries in {baseline}", file=sys.stderr)
+        say(f"Removed {design} on {target}, which is described no more")
+    say(f"Wrote {len(scope.requests)} of {len(entries)} entries in {baseline}")
     return 0
 
 

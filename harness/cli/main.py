@@ -25,8 +25,10 @@ from cipherbench.harness.cli import (
     new,
     publish,
     reference,
+    reproduce,
     vectors,
 )
+from cipherbench.harness.cli.messages import say
 from cipherbench.harness.cli.options import CHOSEN_WORKSPACE, WorkspaceOption
 from cipherbench.harness.errors import ClusterError, InputError
 
@@ -40,15 +42,22 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command("list")(designs.list_designs)
-for command in (designs.verify, measure.run, gate.check, browse.rank, browse.plot, browse.show):
-    app.command()(command)
-for command in (publish.serve, publish.site, exchange.reproduce, exchange.export):
-    app.command()(command)
-for command in (add.add, new.new, vectors.vectors):
-    app.command()(command)
+app.command()(designs.verify)
+app.command()(measure.run)
+app.command()(gate.check)
+app.command()(browse.rank)
+app.command()(browse.plot)
+app.command()(browse.show)
+app.command()(publish.serve)
+app.command()(publish.site)
+app.command()(reproduce.reproduce)
+app.command()(exchange.export)
 app.command("import")(exchange.import_results)
-for command in (doctor.doctor, clean.clean):
-    app.command()(command)
+app.command()(add.add)
+app.command()(new.new)
+app.command()(vectors.vectors)
+app.command()(doctor.doctor)
+app.command()(clean.clean)
 app.command(hidden=True)(reference.reference)
 
 
@@ -81,12 +90,17 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
+    run_command(sys.argv[1:])
+
+
+def run_command(arguments: list[str]) -> None:
+    """Ends by raising SystemExit."""
     try:
-        app(prog_name="cipherbench")
+        app(arguments, prog_name="cipherbench")
     except FilterError as error:
-        print(f"error: --{error.field.replace('_', '-')}: {error.fault}", file=sys.stderr)
+        say(f"error: --{error.field.replace('_', '-')}: {error.fault}")
         sys.exit(2)
     except (ClusterError, InputError, MissingToolError, SourceError, StoreError, OSError) as error:
         full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
-        print(f"error: {error}{_FULL_DISK_ADVICE * full}", file=sys.stderr)
+        say(f"error: {error}{_FULL_DISK_ADVICE * full}")
         sys.exit(2)

@@ -1,11 +1,11 @@
 """The command `new`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from cipherbench.harness.cli.messages import say
 from cipherbench.harness.cli.options import WorkspaceOption, finish, open_catalogue, open_workspace
 
 
@@ -23,9 +23,8 @@ def new(
     folder, catalogue = out or Path(name), open_catalogue()
     files = create(name, folder, catalogue, AddedCores(open_workspace(workspace)))
     print(*(folder / file for file in files), sep="\n")
-    print(
+    say(
         f"{name} is a toy, and is not secure: put your own cipher in its place.\n"
-        f"Next: cipherbench verify {name}",
-        file=sys.stderr,
+        f"Next: cipherbench verify {name}"
     )
     raise finish(0, catalogue)

@@ -1,13 +1,14 @@
 """Options that several commands share, and what they open."""
 
 import os
-import sys
 from collections.abc import Sequence
 from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from cipherbench.harness.cli.messages import say
 
 if TYPE_CHECKING:
     from cipherbench.harness.catalogue import Catalogue
@@ -38,7 +39,7 @@ JobsOption = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="Steps to run at once. Default: all cores.")
 ]
 ConfigOption = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="The config that defines a target of your own.")
+    Path | None, typer.Option(metavar="FILE", help="The config with your own targets or cores.")
 ]
 OnlyDesignsOption = Annotated[
     list[str] | None, typer.Option("--design", metavar="GLOB", help="Only these. Repeatable.")
@@ -66,9 +67,9 @@ def open_catalogue(more_roots: Sequence[Path] = ()) -> "Catalogue":
 
     catalogue = Catalogue.from_environment(more_roots, open_workspace(None))
     for warning in catalogue.warnings:
-        print(f"warning: {warning}", file=sys.stderr)
+        say(f"warning: {warning}")
     for problem in catalogue.problems:
-        print(f"error: {problem}", file=sys.stderr)
+        say(f"error: {problem}")
     return catalogue
 
 

@@ -1,8 +1,8 @@
 """Prints what `run --dry-run` finds."""
 
-import sys
 from collections.abc import Iterable, Sequence
 
+from cipherbench.harness.cli.messages import say
 from cipherbench.harness.cli.tables import print_table
 from cipherbench.harness.request import Request
 from cipherbench.harness.scheduling.dry_run import dry_run
@@ -12,9 +12,7 @@ from cipherbench.harness.workspace import Workspace
 
 def print_outlook(requests: Sequence[Request], workspace: Workspace) -> int:
     """Returns the exit status."""
-    outlooks = dry_run(
-        requests, workspace, lambda r, error: print(f"error: {r}: {error}", file=sys.stderr)
-    )
+    outlooks = dry_run(requests, workspace, lambda r, error: say(f"error: {r}: {error}"))
     rows = [
         (r.design.name, r.target_name, _listed(cached) if to_build else "all", _listed(to_build))
         for r, cached, to_build in outlooks

@@ -1,12 +1,12 @@
 """The commands that show the site: `serve` and `site`."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from cipherbench.harness.cli.lookup import NOTHING_YET
+from cipherbench.harness.cli.messages import say
 from cipherbench.harness.cli.options import (
     ReferenceOption,
     WithReferenceOption,
@@ -67,7 +67,7 @@ def site(
 
     def report(written: int) -> None:
         if written % _FILES_BETWEEN_REPORTS == 0:
-            print(f"{written} files ...", file=sys.stderr)
+            say(f"{written} files ...")
 
     count = write_site(source, folder, report)
-    print(f"Wrote {count} files. The front page is {folder / 'index.html'}", file=sys.stderr)
+    say(f"Wrote {count} files. The front page is {folder / 'index.html'}")

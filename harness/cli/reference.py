@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from cipherbench.harness.cli.measure import SeedsOption
 from cipherbench.harness.cli.options import (
     JobsOption,
     OnlyDesignsOption,
@@ -15,6 +14,7 @@ from cipherbench.harness.cli.options import (
     open_workspace,
 )
 from cipherbench.harness.cli.running import SchedulerOption, runners
+from cipherbench.harness.cli.selection import SeedsOption
 from cipherbench.harness.errors import InputError
 
 

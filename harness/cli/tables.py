@@ -23,7 +23,7 @@ def print_table(
 
 
 def print_section(section: Section) -> None:
-    print(f"\n{section.title}")
+    print(f"\n{printable(section.title)}")
     width = max(map(len, section.facts), default=0)
     for name, value in section.facts.items():
         print(printable(f"  {name:{width}}  {value}"))
@@ -48,8 +48,12 @@ def print_ranking(title: str, rows: Sequence[Row], left_out: Sequence[LeftOut]) 
         print(printable(title))
     if rows:
         _print_rows(rows)
-    for design, reason in left_out:
-        print(printable(f"Left out: {design} ({reason})"))
+    for line in left_out_lines(left_out):
+        print(line)
+
+
+def left_out_lines(left_out: Sequence[LeftOut]) -> list[str]:
+    return [printable(f"Left out: {design} ({reason})") for design, reason in left_out]
 
 
 def print_run(results: Sequence[Result]) -> None:

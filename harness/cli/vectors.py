@@ -1,11 +1,11 @@
 """The command `vectors`."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from cipherbench.harness.cli.messages import say
 from cipherbench.harness.cli.options import WorkspaceOption, finish, open_catalogue
 from cipherbench.harness.errors import InputError, unknown
 
@@ -57,7 +57,7 @@ def vectors(
     write_files(out, files, force)
     print(*(out / file for file in files), sep="\n")
     if len(files) == 1:
-        print(f"{name} has a full-block interface, which has no pdi.txt", file=sys.stderr)
+        say(f"{name} has a full-block interface, which has no pdi.txt")
     raise finish(0, catalogue)
 
 

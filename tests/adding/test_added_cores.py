@@ -15,6 +15,7 @@ from adding.small_cores import (
     write,
     write_kat,
 )
+from in_process import command
 from languages.hdl import require_ghdl
 
 from cipherbench.db.summary import summary_of
@@ -55,7 +56,20 @@ def test_two_commands_verify_a_core_and_leave_its_folder_alone(core, workspace, 
     (verdict,) = json.loads(done.stdout)
     assert (done.returncode, verdict["passed"], verdict["failed"]) == (0, 6, 0)
     assert contents(core) == before
-    assert "my-core" not in cipherbench("list", workspace=elsewhere).stdout
+    assert "my-core" not in command("list", workspace=elsewhere).stdout
+
+
+def test_another_algorithm_in_a_row_of_ours_gets_a_warning(core, workspace):
+    def said(*flags):
+        done = command("add", core, "--name", "mine", *flags, workspace=workspace.root)
+        assert done.returncode == 0, done.stderr
+        return done.stderr
+
+    listed_core(core)
+    warning = "warning: mine is not an algorithm of ours, and shares our row AES-GCM"
+    assert "our row" not in said("--cipher", "XOR")
+    assert warning in said("--cipher", "AES-GCM", "--output", core / "designs.toml")
+    assert warning in said()
 
 
 def test_vhdl_with_a_low_reset_passes_and_a_swept_generic_reaches_it(
@@ -72,6 +86,9 @@ def test_vhdl_with_a_low_reset_passes_and_a_swept_generic_reaches_it(
 def test_a_plain_full_block_core_passes_on_known_answers(core, workspace, shared_workspace):
     shutil.copy(TOY_CORES / "mixer" / "mixer.sv", core)
     flags = {"vectors": [TOY_CORES / "mixer" / "deep.txt"], "param": {"ROUNDS": 6}}
+    (reloading,) = add(core, workspace, reuses_key=False, **flags).designs
+    rates = verdict_on(reloading, shared_workspace).report.rates
+    assert [rate.new_key for rate in rates] == [True]
     (design,) = add(core, workspace, **flags).designs
     assert (design.facts.kind, design.table.width, design.table.decrypts) == ("block", 16, False)
     verdict = verdict_on(design, shared_workspace)
@@ -169,10 +186,12 @@ def test_a_result_is_stale_once_its_description_says_otherwise(core, workspace):
 def test_a_description_that_is_replaced_is_kept(core, workspace):
     listed_core(core)
     file = add(core, workspace).description
-    assert add(core, workspace).earlier is None
-    for output in (None, core / "bench.toml"):
-        edited = write(file, file.read_text() + "# my edit\n").read_text()
-        assert add(core, workspace, output=output).earlier.read_text() == edited
+    assert not add(core, workspace).earlier
+    beside = write(core / "bench.toml", file.read_text())
+    for output, replaced in ((None, [file]), (beside, [file, beside])):
+        edited = [write(path, f"{path.read_text()}# my edit\n# {path.name}\n") for path in replaced]
+        texts = [path.read_text() for path in edited]
+        assert [copy.read_text() for copy in add(core, workspace, output=output).earlier] == texts
 
 
 @pytest.mark.parametrize("named", ["KAT/v1", "KAT/v1/pdi.txt"])
@@ -304,8 +323,8 @@ def test_the_commit_is_the_cores_own_and_its_git_filters_do_not_run(core, worksp
     require("git")
     listed = listed_core(core)
     write(core / ".gitattributes", "*.v filter=mine\n")
-    for command in (["init", "-q"], ["add", "."], ["commit", "-qm", "First"]):
-        git(*command)
+    for words in (["init", "-q"], ["add", "."], ["commit", "-qm", "First"]):
+        git(*words)
     git("config", "filter.mine.clean", "touch ran; cat")
     (design,) = add(core, workspace).designs
     workspace.create()

@@ -1,0 +1,13 @@
+"""Messages to the user. They may quote other people's files, so none can steer the terminal."""
+
+import sys
+
+from cipherbench.db.text import printable
+
+
+def plain(message: object) -> str:
+    return "\n".join(map(printable, str(message).split("\n")))
+
+
+def say(message: object) -> None:
+    print(plain(message), file=sys.stderr)

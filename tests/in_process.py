@@ -1,0 +1,24 @@
+"""Runs a command without a new process, whose imports would take longer than a short command."""
+
+import io
+import os
+from contextlib import redirect_stderr, redirect_stdout
+from subprocess import CompletedProcess
+from unittest.mock import patch
+
+import pytest
+
+from cipherbench.harness.cli.main import run_command
+from support import TOY_CORES
+
+
+def command(*args, workspace):
+    settings = {"CIPHERBENCH_WORKSPACE": str(workspace), "CIPHERBENCH_CORES": str(TOY_CORES)}
+    with (
+        patch.dict(os.environ, settings),
+        redirect_stdout(io.StringIO()) as stdout,
+        redirect_stderr(io.StringIO()) as stderr,
+        pytest.raises(SystemExit) as ended,
+    ):
+        run_command([*map(str, args)])
+    return CompletedProcess(args, ended.value.code, stdout.getvalue(), stderr.getvalue())
