@@ -10,6 +10,8 @@ from cipherbench.flows.families import Router
 
 # Yosys's autoname appends each cell on the way from a named net.
 _AUTONAME = re.compile(r"(_(LUT4|TRELLIS_|CCU2|PFUMX|L6MUX21|SB_|FD1P3|WIDEFN9|DPR16X4)|\$).*")
+_UTILISATION = re.compile(r"^Info:\s+(\w+):\s+([0-9]+)/\s*([0-9]+)\s+[0-9]+%$", re.MULTILINE)
+_NO_PLACE = "ERROR: Unable to find legal placement"
 
 
 class Hop(NamedTuple):
@@ -45,6 +47,18 @@ def read_packing(report: bytes, log: bytes, router: Router, device: str) -> Pack
     if lone_registers is None:
         raise FlowError("nextpnr's log does not say how the logic cells are used")
     return Packing(used - int(lone_registers[1]), (used, router.shared_cells))
+
+
+def lack_of_room(log: str, router: Router, device: str) -> DoesNotFitError | None:
+    """A core that packs may still not be placed: it gains a register at each port, and cells with
+    different enables or resets cannot share a tile.
+    """
+    usage = {name: (int(used), int(total)) for name, used, total in _UTILISATION.findall(log)}
+    short = [name for name, (used, total) in usage.items() if used > total]
+    if not short and _NO_PLACE in log and router.lut_resource in usage:
+        short, device = [router.lut_resource], f"{device}, where the placer finds no room"
+    shortages = {f"{name} with a register at each port": usage[name] for name in short}
+    return DoesNotFitError(device, shortages) if shortages else None
 
 
 def read_clock(report: bytes) -> Clock:

@@ -8,9 +8,10 @@ from cipherbench.db import records
 from cipherbench.db.records import Level
 from cipherbench.flows import nextpnr, yosys
 from cipherbench.flows.area import Usage, count_area
+from cipherbench.flows.errors import FlowError
 from cipherbench.flows.execute import TimeLimitError
 from cipherbench.flows.netlist import Netlist
-from cipherbench.flows.nextpnr_report import Clock, read_clock, read_packing
+from cipherbench.flows.nextpnr_report import Clock, lack_of_room, read_clock, read_packing
 from cipherbench.flows.step import LOG
 from cipherbench.flows.target import Recipe, Target
 from cipherbench.harness import labels
@@ -57,6 +58,9 @@ async def route_design(
         outputs = await steps.run(step, labels.under_recipe(labels.route(seed), name))
     except TimeLimitError:
         return None
+    except FlowError as error:
+        log = error.log.read_text(errors="replace") if error.log and error.log.exists() else ""
+        raise lack_of_room(log, target.router, target.device) or error from None
     return read_clock(outputs[nextpnr.REPORT])
 
 

@@ -1,5 +1,6 @@
 """Real runs of Yosys and nextpnr, on small cores."""
 
+import re
 import sys
 import tempfile
 from importlib.util import find_spec
@@ -92,12 +93,19 @@ def test_block_ram_is_verified_before_it_is_mapped(one):
     assert (result.verification.level, result.area.brams) == ("pre-map", 1)
 
 
-def test_a_design_too_large_says_what_it_needed(one):
+@pytest.mark.parametrize(
+    ("design", "reason"),
+    [
+        ("toy-128", r": needs [\d,]+ ICESTORM_LC"),
+        ("toy-16", r": needs 4\d\d ICESTORM_LC with a register at each port"),
+        ("toy-hash-8", r", where the placer finds no room: needs \d+ ICESTORM_LC with .*"),
+    ],
+)
+def test_a_design_too_large_says_what_it_needed(one, design, reason):
     require_extra("ice40")
-    result = one("toy-128", ICE40_SMALLEST)
+    result = one(design, ICE40_SMALLEST)
     assert (result.status, result.area, result.routes) == ("does not fit", None, ())
-    assert result.reason.startswith("does not fit an LP384: needs ")
-    assert result.reason.endswith(" ICESTORM_LC, of 384")
+    assert re.fullmatch(f"does not fit an LP384{reason}, of 384", result.reason)
 
 
 def test_a_missing_extra_is_named_with_its_install_command(one, monkeypatch):
