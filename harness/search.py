@@ -4,7 +4,7 @@ Every recipe is synthesised. The most promising are then routed in rounds, on a 
 the weakest drop out after each round. The default stays to the end: the winner must beat it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import ceil
 from statistics import fmean
 from typing import Protocol
@@ -19,6 +19,7 @@ from cipherbench.harness.config import DEFAULT_RECIPE, MAX_SEEDS
 FIRST_SEED = MAX_SEEDS + 1
 # No option has been seen to repay this much more area with its clock.
 _HOPELESS_AREA = 1.25
+_SURVIVING_SHARE = 0.6
 
 
 class Flow(Protocol):
@@ -37,31 +38,56 @@ async def choose_recipe(
     field = list(areas)
     if search.objective == "tpa":
         field = [name for name in by_area if areas[name] <= _HOPELESS_AREA * areas[by_area[0]]]
-    clocks: dict[str, list[float]] = {name: [] for name in areas}
+    race = _Race(flow, areas, search)
+    winner = await race.winner(field)
+    return winner, attempts + race.attempts
 
-    async def route(recipe: str, seed: int) -> Attempt:
+
+class _Race:
+    def __init__(self, flow: Flow, areas: Mapping[str, float], search: Search) -> None:
+        self._flow = flow
+        self._areas = areas
+        self._search = search
+        self.attempts: list[Attempt] = []
+
+    async def winner(self, field: Sequence[str]) -> str:
+        """`field` has the most promising recipe first."""
+        left, seed = self._search.budget, FIRST_SEED
+        places = max(2, left // 2)
+        if self._search.objective == "throughput":
+            # Area says nothing about speed, so as many as possible get a first routing.
+            places = max(places, left - 2)
+        while left >= 2:
+            field = self._leaders(field, min(places, left))
+            if len(field) == 1:
+                break
+            self.attempts += await gather(self._route(recipe, seed) for recipe in field)
+            field = sorted(field, key=self._score, reverse=True)
+            left -= len(field)
+            seed += 1
+            places = max(2, ceil(len(field) * _SURVIVING_SHARE))
+        return field[0]
+
+    def _leaders(self, field: Sequence[str], places: int) -> list[str]:
+        """In their order, with the default among them."""
+        leaders = list(field[:places])
+        if DEFAULT_RECIPE in self._areas and DEFAULT_RECIPE not in leaders:
+            leaders = [*leaders[: places - 1], DEFAULT_RECIPE]
+        return leaders
+
+    async def _route(self, recipe: str, seed: int) -> Attempt:
         try:
-            clock = await flow.clock(recipe, seed)
+            clock = await self._flow.clock(recipe, seed)
             outcome = "routed" if clock else "cut off"
         except FlowError as error:
             clock, outcome = None, str(error)
-        fmax = clock.fmax_mhz if clock else None
-        clocks[recipe] += [fmax] if fmax else []
-        return Attempt(recipe=recipe, area=areas[recipe], seed=seed, fmax_mhz=fmax, outcome=outcome)
+        area, fmax = self._areas[recipe], clock.fmax_mhz if clock else None
+        return Attempt(recipe=recipe, area=area, seed=seed, fmax_mhz=fmax, outcome=outcome)
 
-    def score(recipe: str) -> float:
-        cost = max(areas[recipe], 1) if search.objective == "tpa" else 1
-        return fmean(clocks[recipe] or [0]) / cost
-
-    left, seed, places = search.budget, FIRST_SEED, max(2, search.budget // 2)
-    if search.objective == "throughput":
-        # Area says nothing about speed, so as many as possible get a first routing.
-        places = max(places, search.budget - 2)
-    while left >= 2 and len(field := _best(field, min(places, left), DEFAULT_RECIPE in areas)) > 1:
-        attempts += await gather(route(recipe, seed) for recipe in field)
-        field.sort(key=score, reverse=True)
-        left, seed, places = left - len(field), seed + 1, max(2, ceil(len(field) * 0.6))
-    return field[0], attempts
+    def _score(self, recipe: str) -> float:
+        clocks = [a.fmax_mhz for a in self.attempts if a.recipe == recipe and a.fmax_mhz]
+        cost = max(self._areas[recipe], 1) if self._search.objective == "tpa" else 1
+        return fmean(clocks or [0]) / cost
 
 
 async def _synthesise_all(
@@ -83,11 +109,3 @@ async def _synthesise_all(
         Attempt(recipe=n, area=areas.get(n), outcome="synthesised" if n in areas else str(outcome))
         for n, outcome in outcomes.items()
     ]
-
-
-def _best(field: Sequence[str], places: int, with_default: bool) -> list[str]:
-    """The leaders, in their order, with the default among them."""
-    leaders = list(field[:places])
-    if with_default and DEFAULT_RECIPE not in leaders:
-        leaders = [*leaders[: places - 1], DEFAULT_RECIPE]
-    return leaders
