@@ -68,6 +68,8 @@ class Target(BaseModel):
             raise ValueError(f"nextpnr cannot route the family {self.family}: remove 'route'")
         if (self.liberty is None) == (self.family == "liberty"):
             raise ValueError("a 'liberty' file goes with the family liberty, and only with it")
+        if self.routes and (self.clock_pin is None) == (self.family == "nexus"):
+            raise ValueError("routing needs a 'clock_pin' for the family nexus, and only for it")
         if self.vivado_part and self.family not in ("xc7", "xcup"):
             raise ValueError("a 'vivado_part' needs the family xc7 or xcup")
         return self

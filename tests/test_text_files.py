@@ -70,6 +70,8 @@ def test_a_file_beyond_the_limit_is_refused(tmp_path):
         ("[search]\nbudget = 12\nobjective = 'power'", "search.objective: "),
         ("[target.x]\nfamily = 'gowin'\ndevice = 'x'", "the families are ecp5"),
         ("[target.x]\nfamily = 'xc7'\ndevice = 'x'\nroute = []", "cannot route the family xc7"),
+        ("[target.x]\nfamily = 'nexus'\ndevice = 'x'\nroute = []", "needs a 'clock_pin'"),
+        ("[target.x]\nfamily = 'ecp5'\ndevice = 'x'\nroute = []\nclock_pin = 'A1'", "only for it"),
     ],
 )
 def test_a_broken_config_names_the_key(tmp_path, text, message):
