@@ -9,13 +9,12 @@ from unittest.mock import patch
 import pytest
 
 from cipherbench.harness.cli.main import run_command
-from support import TOY_CORES
+from support import environment_of
 
 
 def command(*args, workspace):
-    settings = {"CIPHERBENCH_WORKSPACE": str(workspace), "CIPHERBENCH_CORES": str(TOY_CORES)}
     with (
-        patch.dict(os.environ, settings),
+        patch.dict(os.environ, environment_of(workspace)),
         redirect_stdout(io.StringIO()) as stdout,
         redirect_stderr(io.StringIO()) as stderr,
         pytest.raises(SystemExit) as ended,
