@@ -33,7 +33,7 @@ class Table(Record):
     tool: str
     area_unit: str
     area_target: str
-    """Our target whose area is most like the paper's."""
+    """Of the targets that our designs ship on, the one whose area is most like the paper's."""
     scope: str
     figures: tuple[Figure, ...]
 

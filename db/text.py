@@ -1,6 +1,7 @@
 """Figures and other people's words as text."""
 
 import re
+from math import floor, log10
 
 MISSING = "–"
 
@@ -11,9 +12,12 @@ def number(value: float | None, decimals: int = 0) -> str:
 
 def figure(value: float | None) -> str:
     """At least three significant digits, for columns that span several decades."""
-    if not value or abs(value) >= 100:
-        return number(value)
-    return number(value, 1 if value >= 10 else 2 if value >= 1 else 3 if value >= 0.1 else 4)
+    return number(value, max(0, 2 - floor(log10(abs(value)))) if value else 0)
+
+
+def as_printed(value: float | None) -> str:
+    """With the decimals that its source gave it."""
+    return MISSING if value is None else f"{value:,.12g}"
 
 
 def printable(text: object) -> str:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from markdown_blocks import bullets, code, table
 from results_evidence import (
     AREA_TARGET,
+    EQUAL,
+    FAILS,
     HOLDS,
     UNMEASURED,
     UNTESTABLE,
@@ -16,10 +18,18 @@ from results_evidence import (
     Ratio,
 )
 
-from cipherbench.db.published import ROUTED_TARGET, Figure, papers
+from cipherbench.db.published import Figure, papers
 from cipherbench.db.text import MISSING, number
 
 _LLAMA_PIPELINES = ("llama-16d1u-x2", "llama-8d2u-x2", "llama-4d4u-x2")
+_GCM_PIPELINES = ("aes256-gcm-pipe", "aes128-gcm-pipe")
+_LLAMA_LATENCY_IN_PAPER = f"{Ratio(20.6 / 95)} or {Ratio(2 * 20.6 / 95)}"
+_COMPARED: dict[Field, str] = {
+    "area": "LUTs",
+    "throughput_mbps": "throughput",
+    "tpa": "throughput per LUT",
+    "latency_ns": "latency",
+}
 
 
 class Finding(NamedTuple):
@@ -34,273 +44,292 @@ def _published(place: str, name: str) -> Figure:
     return next(figure for table in tables for figure in table.figures if figure.name == name)
 
 
-def _paper_ratio(place: str, name: str, base: str, field: str) -> Ratio:
+def _paper_ratio(place: str, name: str, base: str, field: Field) -> Ratio:
     over, under = (getattr(_published(place, figure), field) for figure in (name, base))
     return Ratio(over / under)
 
 
+def _below(text: str, paper: Ratio | str, here: Ratio, limit: float = 1) -> Claim:
+    return Claim(text, paper, here, here.below(limit))
+
+
+def _at_least(text: str, paper: Ratio, here: Ratio, limit: float) -> Claim:
+    return Claim(text, paper, here, here.at_least(limit))
+
+
 def _comparison(evidence: Evidence, design: str, base: str) -> str:
-    """One sentence, with only the ratios that there are figures for."""
-    names: dict[Field, str] = {
-        "area": "LUTs",
-        "throughput_mbps": "throughput",
-        "tpa": "throughput per LUT",
-        "latency_ns": "latency",
-    }
-    routed = all(evidence.value(name, "throughput_mbps") for name in (design, base))
-    target = ROUTED_TARGET if routed else AREA_TARGET
-    if not routed:
-        names = {"area": "LUTs", "bits_per_cycle": "bits a cycle"}
-        names["latency_cycles"] = "cycles of latency"
-    ratios = {name: evidence.ratio(design, base, field, target) for field, name in names.items()}
+    ratios = {name: evidence.ratio(design, base, field) for field, name in _COMPARED.items()}
     if any(ratio.value is None for ratio in ratios.values()):
         return f"{code(design)} against {code(base)} is {UNMEASURED}."
     *first, last = (f"{ratio} the {name}" for name, ratio in ratios.items())
-    said = f"On {target}, {code(design)} has {', '.join(first)} and {last} of {code(base)}"
-    return f"{said}." if routed else f"{said}; their clocks cannot be compared yet."
+    return f"{code(design)} has {', '.join(first)} and {last} of {code(base)}."
 
 
-def _llama_at_equal_throughput(evidence: Evidence, gcm: str) -> tuple[str | None, str | None]:
-    """The quickest LLAMA that keeps up with it, or else why there is no verdict."""
-    speeds = {name: evidence.ratio(name, gcm, "throughput_mbps") for name in _LLAMA_PIPELINES}
-    if any(speed.value is None for speed in speeds.values()):
-        return None, UNMEASURED
-    able = [name for name, speed in speeds.items() if speed.keeps_up() == HOLDS]
-    if not able:
-        return None, f"{UNTESTABLE}: no LLAMA has that throughput"
-    return _quickest(evidence, able), None
+def _llama_in_paper(field: Field) -> Ratio:
+    return _paper_ratio("Figure 4.6", "LLAMA 4d4u-x2", "Helion AES-GCM, 25 Gbit/s", field)
 
 
 def _quickest(evidence: Evidence, designs: Sequence[str]) -> str:
     return min(designs, key=lambda name: evidence.value(name, "latency_ns") or inf)
 
 
-def llama(evidence: Evidence) -> Finding:
-    def in_paper(field: str) -> Ratio:
-        return _paper_ratio("Figure 4.6", "LLAMA 4d4u-x2", "Helion AES-GCM, 25 Gbit/s", field)
+def _llama_against(evidence: Evidence, gcm: str) -> tuple[str, list[Claim]]:
+    """The answer and the claims, for the quickest LLAMA that has this AES-GCM's throughput."""
+    speeds = {name: evidence.ratio(name, gcm, "throughput_mbps").value for name in _LLAMA_PIPELINES}
+    able = [name for name, speed in speeds.items() if speed and speed >= EQUAL]
+    measured = None not in speeds.values()
+    equal = _quickest(evidence, able) if able and measured else None
+    objection = f"{UNTESTABLE}: no LLAMA has that throughput" if measured else UNMEASURED
 
-    claims, answers = [], []
-    paper_latency = f"{Ratio(20.6 / 95)} or {Ratio(41.2 / 95)}"
-    for gcm in ("aes256-gcm-pipe", "aes128-gcm-pipe"):
-        equal, objection = _llama_at_equal_throughput(evidence, gcm)
-        pair = f"{code(equal) if equal else 'LLAMA'} against {code(gcm)}"
-        area, latency = (
-            evidence.ratio(equal, gcm, field) if equal else Ratio(None)
-            for field in ("area", "latency_ns")
-        )
-        for text, paper, ratio in (
-            (f"Smaller at equal throughput: {pair}", in_paper("area"), area),
-            ("Quicker to answer: the same pair", paper_latency, latency),
-        ):
-            claims.append(Claim(text, paper, ratio, objection or ratio.below(1)))
-        shown = (equal or _LLAMA_PIPELINES[0], _quickest(evidence, _LLAMA_PIPELINES))
-        answers += [_comparison(evidence, design, gcm) for design in dict.fromkeys(shown)]
+    def claim(text: str, paper: Ratio | str, field: Field) -> Claim:
+        if equal is None:
+            return Claim(text, paper, verdict=objection)
+        return _below(text, paper, evidence.ratio(equal, gcm, field))
 
-    line, gcm = "llama-4d4u-x2-line", "aes256-gcm-line"
-    speed = evidence.ratio(line, gcm, "throughput_mbps")
-    area, latency = (evidence.ratio(line, gcm, field) for field in ("area", "latency_ns"))
-    claims += [
-        Claim(
-            f"The paper's 4d4u-x2 has AES-GCM's throughput: {code(line)} against {code(gcm)}",
-            in_paper("throughput_mbps"),
-            speed,
-            speed.keeps_up(),
-        ),
-        Claim("That engine is smaller", in_paper("area"), area, area.below(1)),
-        Claim("That engine is quicker to answer", paper_latency, latency, latency.below(1)),
+    pair = f"{code(equal) if equal else 'LLAMA'} against {code(gcm)}"
+    claims = [
+        claim(f"Smaller at equal throughput: {pair}", _llama_in_paper("area"), "area"),
+        claim("Quicker to answer: the same pair", _LLAMA_LATENCY_IN_PAPER, "latency_ns"),
     ]
+    smaller, quicker = ({HOLDS: "yes", FAILS: "no"}.get(c.verdict, c.verdict) for c in claims)
+    shown = dict.fromkeys((equal or _LLAMA_PIPELINES[0], _quickest(evidence, _LLAMA_PIPELINES)))
+    ratios = " ".join(_comparison(evidence, design, gcm) for design in shown)
+    return f"Against {code(gcm)}, smaller: **{smaller}**; quicker: **{quicker}**. {ratios}", claims
+
+
+def llama(evidence: Evidence) -> Finding:
+    pipelines = [_llama_against(evidence, gcm) for gcm in _GCM_PIPELINES]
+    line, gcm = "llama-4d4u-x2-line", "aes256-gcm-line"
     ultrascale = _paper_ratio("Figure 4.7", "LLAMA 4d4u-x2", "Xiphera AES-GCM", "throughput_mbps")
-    designs = [*_LLAMA_PIPELINES, "aes256-gcm-pipe", "aes128-gcm-pipe", line, gcm]
+    engines = f"Of the memory-encryption engines, {_comparison(evidence, line, gcm)}"
     return Finding(
         "Is LLAMA smaller and quicker to answer than AES-GCM at equal throughput?",
-        bullets([*answers, _comparison(evidence, line, gcm)]),
-        claims,
+        bullets([*(answer for answer, _ in pipelines), engines]),
         [
-            "Each AES-GCM pipeline meets the quickest LLAMA that has its throughput. "
-            "The paper's ratios are from its Virtex-7 table, whose "
-            f"latency for 4d4u-x2 is printed as 4/8 cycles. In its UltraScale+ table 4d4u-x2 has "
-            f"{ultrascale} the throughput of Xiphera's AES-GCM. LLAMA has a 256-bit key, takes no "
-            "AD and has one length per key; the AES-GCM pipelines take any AD and length. Our "
-            "AES-GCM has three stages to a round, which buys its clock with cycles of latency.",
-            evidence.figures(designs),
+            *(claim for _, claims in pipelines for claim in claims),
+            _at_least(
+                f"The paper's 4d4u-x2 keeps up with AES-GCM: {code(line)} against {code(gcm)}",
+                _llama_in_paper("throughput_mbps"),
+                evidence.ratio(line, gcm, "throughput_mbps"),
+                EQUAL,
+            ),
+            _below(
+                "That engine is smaller, whatever its throughput",
+                _llama_in_paper("area"),
+                evidence.ratio(line, gcm, "area"),
+            ),
+            _below(
+                "That engine is quicker to answer",
+                _LLAMA_LATENCY_IN_PAPER,
+                evidence.ratio(line, gcm, "latency_ns"),
+            ),
+        ],
+        [
+            "Each AES-GCM pipeline meets the quickest LLAMA that has its throughput at their "
+            "median clocks. LLAMA has a 256-bit key, takes no AD and has one length per key; the "
+            "AES-GCM pipelines take any AD and length. Our AES-GCM has three stages to a round, "
+            "which buys its clock with cycles of latency, and the verdicts are against that "
+            "architecture alone.",
+            "The paper gives tables and draws no conclusion, so the claims are our reading of its "
+            "Virtex-7 table, against Helion's AES-GCM of 19 cycles. It prints the latency of "
+            "4d4u-x2 as 4/8 cycles and 20.6 ns, which is 4 of them; the second ratio is for 8. In "
+            f"its UltraScale+ table 4d4u-x2 has {ultrascale} the throughput of Xiphera's AES-GCM.",
+            evidence.figures([*_LLAMA_PIPELINES, *_GCM_PIPELINES, line, gcm]),
         ],
     )
 
 
 def aes_lbbb(evidence: Evidence) -> Finding:
+    def in_paper(base: str) -> Ratio:
+        return _paper_ratio("Table 4", "AES-LBBB", base, "area")
+
     design, gcm = "aes-lbbb-round", "aes128-gcm-iter"
-    state = evidence.ratio(design, gcm, "ffs")
-    over_remus, over_aes = (
-        _paper_ratio("Table 4", "AES-LBBB", base, "area") for base in ("Remus-N2-AES", "AES alone")
-    )
     return Finding(
         "What does AES-LBBB cost over AES-GCM?",
         _comparison(evidence, design, gcm),
         [
-            Claim(
+            _below(
                 "Less state than GCM: bits in the paper's Table 1, flip-flops here",
                 Ratio(256 / 640),
-                state,
-                state.below(1),
+                evidence.ratio(design, gcm, "ffs"),
             ),
-            Claim("Smaller than Remus-N2, which we lack", over_remus, MISSING, UNTESTABLE),
-            Claim(
-                "Little larger than a byte-serial AES alone, which we lack",
-                over_aes,
-                MISSING,
-                UNTESTABLE,
-            ),
+            Claim("Smaller than Remus-N2, which we lack", in_paper("Remus-N2-AES")),
+            Claim("Little larger than its own AES alone, which we lack", in_paper("AES alone")),
         ],
         [
-            "The paper builds no AES-GCM, and claims nothing about speed against it in hardware. "
-            "Both cores have one AES round. GCM's counter blocks are independent, so three share "
-            "that round as a pipeline, whose registers are among its flip-flops. Each of "
-            "AES-LBBB's calls needs the one before.",
+            "What it buys, by the paper's Table 1, is 121 bits of security in the ideal-cipher "
+            "model, against GCM's 64 in the standard model. The paper builds no AES-GCM in "
+            "hardware. Both cores here have one AES round. GCM's counter blocks are independent, "
+            "so three share that round as a pipeline, whose registers are among its flip-flops. "
+            "Each of AES-LBBB's calls needs the one before.",
             evidence.figures([design, gcm, "aes-lbbb-serial"]),
         ],
     )
 
 
 def elmd(evidence: Evidence) -> Finding:
-    def in_paper(field: str) -> Ratio:
-        return _paper_ratio("Slide 12", "ELmD(6,6)", "ELmD(10,10)", field)
+    def in_paper(field: Field, name: str = "ELmD(6,6)", base: str = "ELmD(10,10)") -> Ratio:
+        return _paper_ratio("Slide 12", name, base, field)
 
     short, full, gcm = "elmd-6-6-pipe", "elmd-10-10-pipe", "aes128-gcm-pipe"
-    area = evidence.ratio(short, full, "area", AREA_TARGET)
-    cycles = evidence.ratio(short, full, "latency_cycles")
-    speed = evidence.ratio(short, full, "throughput_mbps")
-    gcm_area = evidence.ratio(full, gcm, "area", AREA_TARGET)
-    gcm_speed = evidence.ratio(full, gcm, "throughput_mbps")
     iterative = "elmd-6-6-iter", "elmd-10-10-iter"
     return Finding(
         "What does ELmD(6,6) save?",
         bullets([_comparison(evidence, short, full), _comparison(evidence, *iterative)]),
         [
-            Claim(
+            _below(
                 f"Its pipeline is smaller than ELmD(10,10)'s, on {AREA_TARGET}",
                 in_paper("area"),
-                area,
-                area.below(1),
+                evidence.ratio(short, full, "area", AREA_TARGET),
             ),
-            Claim(
-                "It answers in fewer cycles", in_paper("latency_cycles"), cycles, cycles.below(1)
+            _below(
+                "It answers in fewer cycles",
+                in_paper("latency_cycles"),
+                evidence.ratio(short, full, "latency_cycles"),
             ),
-            Claim(
-                "It has equal throughput",
+            _at_least(
+                "It loses no throughput",
                 in_paper("throughput_mbps"),
-                speed,
-                speed.keeps_up(),
+                evidence.ratio(short, full, "throughput_mbps"),
+                EQUAL,
             ),
-            Claim(
+            Claim("It is smaller than OCB3, which we lack", in_paper("area", base="OCB3")),
+            _below(
                 "ELmD(10,10) is competitive in area with AES-GCM, "
                 f"which we take as under 1.25×, on {AREA_TARGET}",
                 Ratio(5225 / 4770),
-                gcm_area,
-                gcm_area.below(1.25),
+                evidence.ratio(full, gcm, "area", AREA_TARGET),
+                1.25,
             ),
-            Claim(
+            _below(
                 "ELmD(10,10) is slower than AES-GCM",
-                Ratio(30.03 / 36.92),
-                gcm_speed,
-                gcm_speed.below(1),
+                in_paper("throughput_mbps", "ELmD(10,10)", "AES-GCM"),
+                evidence.ratio(full, gcm, "throughput_mbps"),
             ),
             Claim(
-                "ELmD(6,6) is smaller than OCB3, which we lack",
-                _paper_ratio("Slide 12", "ELmD(6,6)", "OCB3", "area"),
-                MISSING,
-                UNTESTABLE,
+                "ELmD(10,10) is smaller than COPA and EME2, and as large as OCB3, which we lack",
+                ", ".join(
+                    str(in_paper("area", "ELmD(10,10)", base)) for base in ("COPA", "EME2", "OCB3")
+                ),
             ),
         ],
         [
-            "The slides' AES-GCM is another group's, on a Virtex-5, and its area is in slices. "
-            "Our ELmD pipelines have one stage to a round and our AES-GCM three, so their clocks "
-            "differ by architecture as well as by cipher.",
+            "The first three claims are our reading of the slides' table, and the rest are their "
+            "conclusions. The slides' AES-GCM is another group's, on a Virtex-5, and their ratio "
+            "to its area is in slices. Our ELmD pipelines have one stage to a round and our "
+            "AES-GCM three, so their clocks differ by architecture as well as by cipher.",
             evidence.figures([short, full, gcm, *iterative]),
         ],
     )
 
 
-class _Asic(NamedTuple):
-    """A row of the CoARX paper's Table 4."""
+class _Arx(NamedTuple):
+    """An algorithm, and its dedicated core in the CoARX paper's Table 4."""
 
+    name: str
+    algorithm: str
     gates: int
     throughput_mbps: int
 
+    @property
+    def designs(self) -> tuple[str, str]:
+        return f"coarx-{self.algorithm}", f"{self.algorithm}-iter"
 
-_ASICS = {
-    "BLAKE-512": _Asic(79_000, 16_500),
-    "Skein-512": _Asic(43_130, 6_730),
-    "HC-128": _Asic(13_660, 12_860),
-    "Salsa20/20": _Asic(22_810, 4_670),
-    "ChaCha20": _Asic(22_440, 4_670),
-}
+    @property
+    def speed_in_paper(self) -> float:
+        """CoARX's throughput over the dedicated core's."""
+        return (_published("Tables 2 and 3", self.name).throughput_mbps or 0) / self.throughput_mbps
+
+    @property
+    def tpa_in_paper(self) -> float:
+        return self.speed_in_paper * self.gates / _COARX_GATES
+
+
+_COARX_GATES = 95_000
+_ARX = (
+    _Arx("BLAKE-512", "blake512", 79_000, 16_500),
+    _Arx("Skein-512", "skein512", 43_130, 6_730),
+    _Arx("HC-128", "hc128", 13_660, 12_860),
+    _Arx("Salsa20/20", "salsa20", 22_810, 4_670),
+    _Arx("ChaCha20", "chacha20", 22_440, 4_670),
+)
 
 
 def coarx(evidence: Evidence) -> Finding:
-    claims: list[Claim] = []
-    lines, sizes = [], []
-    speeds: dict[str, tuple[Ratio, float]] = {}
-    gaps: dict[str, float] = {}
-    for name, asic in _ASICS.items():
-        figure = _published("Tables 2 and 3", name)
-        assert figure.nearest and figure.area and figure.throughput_mbps
-        array, core = figure.nearest, f"{figure.nearest.removeprefix('coarx-')}-iter"
-        paper_speed, paper_gates = figure.throughput_mbps / asic.throughput_mbps, figure.area
-        speed, tpa = (evidence.ratio(array, core, field) for field in ("throughput_mbps", "tpa"))
-        text = "the same" if claims else "a dedicated core's order of throughput, taken as 0.1×"
-        claims.append(Claim(f"{name}: {text}", Ratio(paper_speed), speed, speed.at_least(0.1)))
-        cells = [*_size_and_speed(evidence, array), *_size_and_speed(evidence, core)]
-        lines.append([name, *cells, str(tpa), str(Ratio(paper_speed * asic.gates / paper_gates))])
-        sizes.append((evidence.value(array, "area"), evidence.value(core, "area")))
-        speeds[name] = speed, paper_speed
-        if tpa.value:
-            gaps[name] = 1 / tpa.value
-
-    known = [(ours, theirs) for ours, theirs in sizes if ours and theirs]
-    share = efficiency = None
-    del speeds["BLAKE-512"]
-    if len(known) == len(_ASICS):
-        share = max(ours for ours, _ in known) / sum(theirs for _, theirs in known)
-        if len(gaps) == len(_ASICS):
-            efficiency = min(speed.value or 0 for speed, _ in speeds.values()) / share
-    paper_share = paper_gates / sum(asic.gates for asic in _ASICS.values())
-    together, worst = Ratio(share), Ratio(efficiency, evidence.noise)
-    claims += [
-        Claim("Smaller than the five together", Ratio(paper_share), together, together.below(1)),
-        Claim(
-            "But for BLAKE, throughput/area like that of the five together, taken as 0.5× at worst",
-            Ratio(min(paper for _, paper in speeds.values()) / paper_share),
-            worst,
-            worst.at_least(0.5),
-        ),
-    ]
-    each = ", ".join(
-        f"{gaps[name]:.1f}× for {name}" if name in gaps else f"{UNMEASURED} for {name}"
-        for name in sorted(_ASICS, key=lambda name: gaps.get(name, inf))
+    efficiencies = {arx: evidence.ratio(*arx.designs, "tpa") for arx in _ARX}
+    gaps = ", ".join(
+        f"{1 / ratio.value:.0f}× for {arx.name}" if ratio.value else f"{UNMEASURED} for {arx.name}"
+        for arx, ratio in efficiencies.items()
     )
-    answer = f"A dedicated core's throughput per LUT on {ROUTED_TARGET}, over CoARX's, is {each}."
-    half = [">LUTs (block RAMs)", ">Mbit/s", ">seeds"]
-    headings = ["algorithm", ">CoARX: LUTs (block RAMs)", *half[1:]]
-    headings += [">dedicated: LUTs (block RAMs)", *half[1:], ">throughput/area", ">in the paper"]
+    half = [">Mbit/s", ">seeds"]
+    headings = ["algorithm", ">CoARX: LUTs (block RAMs)", *half, ">dedicated: LUTs (block RAMs)"]
+    lines = [
+        [
+            arx.name,
+            *(cell for design in arx.designs for cell in _size_and_speed(evidence, design)),
+            *(str(ratio), str(Ratio(arx.tpa_in_paper))),
+        ]
+        for arx, ratio in efficiencies.items()
+    ]
     return Finding(
         "What does CoARX's flexibility cost?",
-        answer,
-        claims,
+        f"A dedicated core's throughput per LUT, over CoARX's, is {gaps}. The paper's claims are "
+        "about ASICs, whose timing we lack. **The verdicts say whether they carry over to an FPGA, "
+        "and nothing about an ASIC.**",
         [
-            "The paper's figures are for standard cells, against other groups' fastest cores, "
-            "scaled to 90 nm. Ours are for an FPGA, where multiplexers and rotators cost more "
-            "beside adders, so these verdicts say nothing about an ASIC. LUTs leave out block "
-            "RAM, and each of the five dedicated cores has an API of its own. The last two "
-            "columns are CoARX's figure over the dedicated core's.",
-            table(headings, lines),
+            _below(
+                "Less throughput/area than a dedicated core, even where the gap is least",
+                Ratio(max(arx.tpa_in_paper for arx in _ARX)),
+                _extreme(max, list(efficiencies.values())),
+            ),
+            *(
+                _at_least(
+                    f"{arx.name}: a dedicated core's order of throughput, taken as 0.1×",
+                    Ratio(arx.speed_in_paper),
+                    evidence.ratio(*arx.designs, "throughput_mbps"),
+                    0.1,
+                )
+                for arx in _ARX
+            ),
+            *_against_the_five_together(evidence),
+            Claim("Faster than two processors, which we lack", "1.6× to 22×"),
+        ],
+        [
+            "The paper's opponents are published high-speed cores, with their throughput scaled "
+            "to 90 nm. Ours are the iterative designs, each with an API of its own. LUTs leave out "
+            "block RAM. The last two columns are CoARX's figure over the dedicated core's.",
+            table([*headings, *half, ">throughput/area", ">in the paper"], lines),
         ],
     )
+
+
+def _extreme(choose: Callable[..., Ratio], ratios: Sequence[Ratio]) -> Ratio:
+    if any(ratio.value is None for ratio in ratios):
+        return Ratio(None)
+    return choose(ratios, key=lambda ratio: ratio.value)
+
+
+def _against_the_five_together(evidence: Evidence) -> list[Claim]:
+    arrays, cores = ([evidence.value(arx.designs[i], "area") or 0 for arx in _ARX] for i in (0, 1))
+    share = max(arrays) / sum(cores) if all(arrays + cores) else None
+    share_in_paper = _COARX_GATES / sum(arx.gates for arx in _ARX)
+    others = [arx for arx in _ARX if arx.name != "BLAKE-512"]
+    slowest = _extreme(min, [evidence.ratio(*arx.designs, "throughput_mbps") for arx in others])
+    return [
+        _below("Smaller than the five together", Ratio(share_in_paper), Ratio(share)),
+        _at_least(
+            "But for BLAKE, throughput/area like that of the five together, taken as 0.5× at worst",
+            Ratio(min(arx.speed_in_paper for arx in others) / share_in_paper),
+            Ratio(slowest.value / share if slowest.value and share else None, slowest.spread),
+            0.5,
+        ),
+    ]
 
 
 def _size_and_speed(evidence: Evidence, design: str) -> list[str]:
     row = evidence.row(design)
     if row is None:
-        return [UNMEASURED, MISSING, MISSING]
+        return [evidence.absence(design), MISSING, MISSING]
     return [f"{number(row.area)} ({row.brams:g})", number(row.throughput_mbps), str(row.seeds)]
 
 

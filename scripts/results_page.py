@@ -5,18 +5,18 @@ from pathlib import Path
 
 import results_public_cores
 from markdown_blocks import bullets, code, page, table
-from results_evidence import UNMEASURED, Evidence, claims_table
+from results_evidence import TOO_LARGE, UNMEASURED, Evidence, claims_table
 from results_findings import QUESTIONS
 
 from cipherbench.db.archive import Archive, Candidate
-from cipherbench.db.columns import Column, columns, notes
+from cipherbench.db.columns import Column, columns, marks, notes
 from cipherbench.db.criteria import Criteria
 from cipherbench.db.exports import markdown_text
 from cipherbench.db.published import ROUTED_TARGET, Figure, Table, papers
 from cipherbench.db.ranking import Ranking, rank
 from cipherbench.db.reference import read_reference
 from cipherbench.db.rows import NOISE_SEEDS
-from cipherbench.db.text import MISSING, number
+from cipherbench.db.text import MISSING, as_printed, figure, number
 from cipherbench.harness.catalogue import Catalogue
 from cipherbench.harness.cli.options import prepare_plots
 from cipherbench.harness.reference import reference_requests
@@ -29,6 +29,7 @@ _RANKINGS = {
     "Latency of a 64-byte message": (Criteria(by="latency", size="64"), " --by latency --size 64"),
 }
 _PLOTS = {"scatter": "Throughput against area", "sizes": "Throughput against message size"}
+_SMALL_FPGA, _CELLS = "ice40", "ge"
 _SEEDS = Column("seeds", "seeds", lambda row: str(row.seeds))
 
 Wanted = Collection[tuple[str, str]]
@@ -52,11 +53,12 @@ def results(candidates: Iterable[Candidate], wanted: Wanted) -> str:
             "    cipherbench show --reference llama-iter\n"
             f"    cipherbench reproduce --reference llama-iter --target {ROUTED_TARGET}",
             *_rankings(evidence, wanted),
+            *_compact(evidence, wanted),
             *_findings(evidence),
             *results_public_cores.section(evidence),
             *_papers(evidence, wanted),
             "## What the papers have and we do not",
-            "No verdict above rests on any of these.",
+            "No figure of ours, and so no verdict, rests on any of these.",
             bullets(
                 [
                     "Remus-N2, OCB3, COPA, OTR, EME2, and the other CAESAR candidates.",
@@ -73,7 +75,7 @@ def results(candidates: Iterable[Candidate], wanted: Wanted) -> str:
 
 
 def _rankings(evidence: Evidence, wanted: Wanted) -> list[str]:
-    rankings = {name: rank(evidence.candidates, c) for name, (c, _) in _RANKINGS.items()}
+    rankings = {name: rank(evidence.candidates.values(), c) for name, (c, _) in _RANKINGS.items()}
     rows = [row for ranking in rankings.values() for row in ranking.rows]
     if not rows:
         return ["## Rankings", f"They are {UNMEASURED}."]
@@ -81,8 +83,8 @@ def _rankings(evidence: Evidence, wanted: Wanted) -> list[str]:
     blocks = [
         "## Rankings",
         f"The best design of each authenticated cipher on a {rows[0].device}, encrypting under a "
-        "loaded key. All are this project's cores. The clock is the median over placer seeds, and "
-        "latency is that of 64 bytes.",
+        "loaded key. All are this project's cores, behind the API. The clock is the median over "
+        "placer seeds, and latency is that of 64 bytes.",
         f"**Designs with no figures on {ROUTED_TARGET} yet: {absent}**, so a cipher's best may be "
         "missing. [Coverage](#coverage) names them." * bool(absent),
     ]
@@ -94,7 +96,7 @@ def _rankings(evidence: Evidence, wanted: Wanted) -> list[str]:
 
 
 def _ranking(ranking: Ranking) -> str:
-    shown = [c for c in columns(ranking.rows) if c.key not in ("algorithm", "author", "range")]
+    shown = [c for c in columns(ranking.rows) if c.key not in ("algorithm", "author")]
     keys = [column.key for column in shown]
     if "clock" not in keys:
         return f"It is {UNMEASURED}."
@@ -105,12 +107,42 @@ def _ranking(ranking: Ranking) -> str:
     )
 
 
+def _compact(evidence: Evidence, wanted: Wanted) -> list[str]:
+    kinds = {design: c.result.facts.kind for (design, _), c in evidence.candidates.items()}
+    designs = {design for design, target in wanted if target in (_SMALL_FPGA, _CELLS)}
+    lines = [
+        [kinds.get(design, MISSING), *_compact_figures(evidence, design)]
+        for design in sorted(designs, key=lambda design: (kinds.get(design, ""), design))
+    ]
+    headings = ["kind", "design", ">LUTs", ">logic cells", ">MHz", ">seeds", ">Mbit/s"]
+    return [
+        f"## The compact designs on {_SMALL_FPGA} and {_CELLS}",
+        f"The last column is {_CELLS}'s estimate of gate equivalents, and the others are for long "
+        f"messages on {_SMALL_FPGA} ([the targets](targets.md)). Compare designs of one kind only.",
+        table([*headings, ">Mbit/s per LUT", ">GE"], lines),
+    ]
+
+
+def _compact_figures(evidence: Evidence, design: str) -> list[str]:
+    row, cells = evidence.row(design, _SMALL_FPGA), evidence.row(design, _CELLS)
+    marked = row or cells
+    name = code(design) + (f" ({', '.join(marks(marked))})" if marked and marks(marked) else "")
+    gates = number(cells.area) if cells else evidence.absence(design, _CELLS)
+    if row is None:
+        return [name, evidence.absence(design, _SMALL_FPGA), *[MISSING] * 5, gates]
+    return [
+        *(name, number(row.area), number(row.second_area), number(row.fmax_mhz, 1)),
+        *(str(row.seeds), number(row.throughput_mbps), figure(row.tpa), gates),
+    ]
+
+
 def _findings(evidence: Evidence) -> list[str]:
     blocks = [
         "## The papers' claims",
-        "A verdict is on a claim's direction, for our cores on these tools; the two ratios show "
-        f"its size. {evidence.rule()} Figures are for {ROUTED_TARGET} unless a target is named, "
-        f"and {MISSING} means that there is none.",
+        "A verdict says whether a claim holds for our cores on these tools, and is no test of the "
+        "paper's own measurements. It is on the claim's direction, and the two ratios show its "
+        f"size. Figures are for {ROUTED_TARGET} unless a target is named.",
+        evidence.rule(),
     ]
     for question in QUESTIONS:
         found = question(evidence)
@@ -122,17 +154,16 @@ def _findings(evidence: Evidence) -> list[str]:
 def _papers(evidence: Evidence, wanted: Wanted) -> list[str]:
     blocks = [
         "## The papers' figures beside ours",
-        "These are as published, and are never ranked. Our area is from the target most like the "
-        f"paper's. Our clocks are all from {ROUTED_TARGET}, a low-end FPGA, so compare them "
-        "with each other and not with theirs. "
-        "Our tools are Yosys and nextpnr.",
+        "These are as published, and are never ranked. Our tools are Yosys and nextpnr. Our area "
+        "is from the nearest target that the design is measured on. Our clocks are all from "
+        f"{ROUTED_TARGET}, a low-end FPGA, so compare them with each other and not with theirs.",
     ]
     for paper in papers():
         blocks += [f"### {paper.title}", f"{paper.citation}."]
         for printed in paper.tables:
             headings = ["as published", f">{printed.area_unit}", ">MHz", ">Mbit/s"]
-            headings += [">latency cycles", "ours", f">area on {printed.area_target}", ">MHz"]
-            headings += [">seeds", ">Mbit/s", ">latency cycles"]
+            headings += [">latency cycles", "ours", f">area on {printed.area_target}"]
+            headings += [f">MHz on {ROUTED_TARGET}", ">seeds", ">Mbit/s", ">latency cycles"]
             lines = [headings, *(_beside(evidence, wanted, printed, f) for f in printed.figures)]
             filled = [column for column in zip(*lines, strict=True) if set(column[1:]) != {MISSING}]
             top, *rows = zip(*filled, strict=True)
@@ -143,50 +174,52 @@ def _papers(evidence: Evidence, wanted: Wanted) -> list[str]:
     return blocks
 
 
-def _beside(evidence: Evidence, wanted: Wanted, printed: Table, figure: Figure) -> list[str]:
-    theirs = [
-        f"{figure.name}. {figure.note}" if figure.note else figure.name,
-        *(number(figure.area), number(figure.fmax_mhz, 1), number(figure.throughput_mbps)),
-        number(figure.latency_cycles),
+def _beside(evidence: Evidence, wanted: Wanted, printed: Table, theirs: Figure) -> list[str]:
+    cells = [
+        f"{theirs.name}. {theirs.note}" if theirs.note else theirs.name,
+        *(number(theirs.area), as_printed(theirs.fmax_mhz), number(theirs.throughput_mbps)),
+        number(theirs.latency_cycles),
     ]
-    if figure.nearest is None:
-        return [*theirs, "none", *[MISSING] * 5]
-    sized, timed = evidence.row(figure.nearest, printed.area_target), evidence.row(figure.nearest)
-    absent = UNMEASURED if (figure.nearest, printed.area_target) in wanted else MISSING
-    area = f"{number(sized.area)} {sized.area_unit}" if sized else absent
-    if sized and (sized.brams or sized.dsps):
-        area += f", {sized.brams:g} block RAMs" + f", {sized.dsps} DSPs" * bool(sized.dsps)
-    speed = [UNMEASURED, MISSING, MISSING]
-    if timed:
+    design = theirs.nearest
+    if design is None:
+        return [*cells, "none", *[MISSING] * 5]
+    area, speed = MISSING, [evidence.absence(design), MISSING, MISSING]
+    if sized := evidence.row(design, printed.area_target):
+        area = f"{number(sized.area)} {sized.area_unit}"
+        area += f", {sized.brams:g} block RAMs" * bool(sized.brams)
+        area += f", {sized.dsps} DSPs" * bool(sized.dsps)
+    elif (design, printed.area_target) in wanted:
+        area = evidence.absence(design, printed.area_target)
+    if timed := evidence.row(design):
         speed = [number(timed.fmax_mhz, 1), str(timed.seeds), number(timed.throughput_mbps)]
-    latency = number(figure.latency_cycles and evidence.value(figure.nearest, "latency_cycles"))
-    return [*theirs, code(figure.nearest), area, *speed, latency]
+    latency = number(theirs.latency_cycles and evidence.value(design, "latency_cycles"))
+    return [*cells, code(design), area, *speed, latency]
 
 
 def _coverage(evidence: Evidence, wanted: Wanted) -> list[str]:
     lines = []
-    objections = {(r.design, r.target): why for _, r, why in evidence.candidates if why}
     for target in dict.fromkeys(target for _, target in wanted):
         designs = sorted(design for design, on in wanted if on == target)
         rows = [row for design in designs if (row := evidence.row(design, target))]
-        absent = [
-            d for d in designs if not evidence.row(d, target) and (d, target) not in objections
-        ]
+        absent = {d: evidence.absence(d, target) for d in designs if not evidence.row(d, target)}
         seeded = sum(row.seeds >= NOISE_SEEDS for row in rows)
         lines.append(
             [
                 target,
                 f"{len(rows)} of {len(designs)}",
                 str(seeded) if any(row.seeds for row in rows) else MISSING,
-                _names(absent, designs),
+                str(list(absent.values()).count(TOO_LARGE)),
+                _names([design for design, why in absent.items() if why == UNMEASURED], designs),
             ]
         )
+    headings = ["target", ">designs with figures", f">with {NOISE_SEEDS} seeds", ">too large"]
     return [
         "## Coverage",
-        table(["target", ">designs with figures", f">with {NOISE_SEEDS} seeds", UNMEASURED], lines),
+        table([*headings, UNMEASURED], lines),
         bullets(
-            f"{code(design)} has no figures on {target}: {markdown_text(why)}"
-            for (design, target), why in objections.items()
+            f"{code(design)} has no figures on {target}: {markdown_text(found.objection)}"
+            for (design, target), found in evidence.candidates.items()
+            if found.objection
         ),
         "`make reference` measures what is missing or stale, and `make docs` renews this page.",
     ]

@@ -56,8 +56,7 @@ def _ours(evidence: Evidence, design: str) -> Figures | None:
     row = evidence.row(design)
     if not (row and row.fmax_mhz and row.bits_per_cycle):
         return None
-    results = (candidate.result for candidate in evidence.candidates)
-    result = next(r for r in results if (r.design, r.target) == (design, ROUTED_TARGET))
+    result = evidence.candidates[design, ROUTED_TARGET].result
     shared = {name: getattr(row, name) for name in Figures.model_fields if hasattr(row, name)}
     return Figures(**shared, effort=result.provenance.effort, marks=tuple(marks(row)))
 
@@ -82,7 +81,7 @@ def section(evidence: Evidence) -> list[str]:
                 "options."
             )
         else:
-            among = ", the best of the others" * (len(measured) > 1)
+            among = ", the best of those that have figures" * (len(measured) > 1)
             ratio = Ratio(ours.tpa / best.tpa)
             answers.append(f"{code(design)} has {ratio} the throughput per LUT of {name}{among}.")
     headings = ["core", "algorithm", ">LUTs", ">FFs", ">MHz", ">seeds", ">bits/cycle", ">Mbit/s"]

@@ -63,15 +63,17 @@ def test_no_results_give_no_verdict():
 
 
 def test_a_missing_result_changes_no_verdict_but_to_unmeasured(shipped):
-    candidates, wanted = shipped
-    # Without the design that sets the noise, a close call may be decided.
+    def verdicts_of(evidence):
+        return [claim.verdict for ask in results_page.QUESTIONS for claim in ask(evidence).claims]
+
+    candidates = [c for c in shipped[0] if c.result.target in ("ecp5", "xc7")]
     whole = results_page.Evidence(candidates)
-    before = verdicts(results_page.results(candidates, wanted))
+    before = verdicts_of(whole)
     for gone in candidates:
-        rest = [candidate for candidate in candidates if candidate is not gone]
-        if results_page.Evidence(rest).noise == whole.noise:
-            after = verdicts(results_page.results(rest, wanted))
-            for old, new in zip(before, after, strict=True):
+        rest = results_page.Evidence(c for c in candidates if c is not gone)
+        # Without the design that sets the noise, a close call may be decided.
+        if rest.noise == whole.noise:
+            for old, new in zip(before, verdicts_of(rest), strict=True):
                 assert new in (old, UNMEASURED), gone.result.design
 
 
@@ -91,17 +93,35 @@ def test_llamas_verdicts_follow_the_figures(luts, mhz, cycles, smaller, quicker)
     page = page_of(gcm, *(result(n, luts=luts, clocks=(mhz,), cycles_64=cycles) for n in LLAMAS))
     assert verdicts(page, "Smaller at equal throughput") == [UNMEASURED, smaller]
     assert verdicts(page, "Quicker to answer: the same pair") == [UNMEASURED, quicker]
-    assert "within 10% of its limit" in page
+    assert "taken as ±5%" in page
 
 
 @pytest.mark.parametrize(
-    ("mhz", "verdict"), [(92, "holds"), (85, "too close to call"), (70, "does not hold")]
+    ("clocks", "verdict"),
+    [
+        ((94, 95, 96), "holds"),
+        ((90, 95, 96), "too close to call"),
+        ((84, 85, 90), "too close to call"),
+        ((84, 85, 86), "does not hold"),
+        ((95,), "too close to call"),
+        ((70,), "does not hold"),
+    ],
 )
-def test_equal_throughput_allows_for_noise(mhz, verdict):
-    full = result("elmd-10-10-pipe", clocks=(90, 100, 110))
-    page = page_of(full, result("elmd-6-6-pipe", luts=600, clocks=(mhz,)))
-    assert verdicts(page, "It has equal throughput") == [verdict]
-    assert f"has 0.60× the LUTs, 0.{mhz}× the throughput" in page
+def test_a_verdict_allows_for_the_designs_own_noise_or_else_for_the_worst(clocks, verdict):
+    noisy = result("other", clocks=(80, 100, 100))
+    full = result("elmd-10-10-pipe", clocks=(99, 100, 101))
+    page = page_of(noisy, full, result("elmd-6-6-pipe", luts=600, clocks=clocks))
+    assert verdicts(page, "It loses no throughput") == [verdict]
+    assert f"has 0.60× the LUTs, 0.{clocks[len(clocks) // 2]}× the throughput" in page
+
+
+@pytest.mark.parametrize(
+    ("clocks", "verdict"), [((100, 100, 130), "holds"), ((80, 100, 100), "too close to call")]
+)
+def test_only_a_slower_seed_puts_a_shorter_latency_in_doubt(clocks, verdict):
+    gcm = result("aes256-gcm-line", clocks=(100,) * 3, cycles_64=102)
+    page = page_of(gcm, result("llama-4d4u-x2-line", clocks=clocks, cycles_64=92))
+    assert verdicts(page, "That engine is quicker") == [verdict]
 
 
 @pytest.mark.parametrize(
@@ -112,7 +132,7 @@ def test_coarx_is_set_against_the_dedicated_cores(luts, rate, verdict, gap):
     page = page_of(*arrays, *(result(f"{name}-iter", luts=1000, rate=8) for name in ARX))
     assert verdicts(page, "the five together") == [verdict] * 2
     assert verdicts(page, "ChaCha20") == [verdict]
-    assert f"{gap}.0× for HC-128" in page
+    assert f"{gap}× for HC-128" in page
     # The paper's text: 47% less area than the five, and 20.21 against 25.81 kbit/s per GE.
     assert "| Smaller than the five together | 0.52× |" in page
     assert "at worst | 0.78× |" in page
@@ -126,6 +146,23 @@ def test_stale_and_failed_results_give_no_figures():
     assert "4,321" not in page
     assert "`aes-lbbb-round` has no figures on ecp5: stale: new logic" in page
     assert "`elmd-6-6-pipe` has no figures on ecp5: failed: a wrong tag" in page
+
+
+def test_a_compact_design_has_figures_or_the_reason_for_none():
+    too_large = {"target": "ice40", "status": "does not fit", "reason": "needs 9,000 cells"}
+    page = page_of(
+        result("small", target="ice40", luts=2000, slices=2500, clocks=(50,)),
+        result("small", target="ge", luts=7000, clocks=()),
+        result("large", **too_large),
+        result("large", target="ge", luts=90_000, clocks=()),
+        result("changed", **too_large),
+        stale=lambda summary: "new logic" if summary.design == "changed" else None,
+    )
+    assert "| aead | `small` | 2,000 | 2,500 | 50.0 | 1 | 400 | 0.200 | 7,000 |" in page
+    assert "| aead | `large` | does not fit | – | – | – | – | – | 90,000 |" in page
+    assert f"| aead | `changed` | {UNMEASURED} | – | – | – | – | – | {UNMEASURED} |" in page
+    assert "| ice40 | 1 of 3 | 0 | 1 | `changed` |" in page
+    assert "`large` has no figures on ice40: needs 9,000 cells" in page
 
 
 def test_public_cores_are_compared_only_at_equal_effort():

@@ -4,7 +4,7 @@ from flask import Flask, Response, render_template
 from werkzeug.exceptions import HTTPException
 
 from cipherbench.db.errors import FilterError, StoreError
-from cipherbench.db.text import figure, number
+from cipherbench.db.text import as_printed, figure, number
 from cipherbench.web.links import is_static, link, result_link
 from cipherbench.web.pages import compare, history, method, published, rankings, result, table
 from cipherbench.web.plots.canvas import THEMED, WIDTH_INCHES
@@ -23,7 +23,7 @@ def create_app(source: Source) -> Flask:
     app = Flask(__name__)
     app.extensions[EXTENSION] = source
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.filters |= {"figure": figure, "number": number}
+    app.jinja_env.filters |= {"as_printed": as_printed, "figure": figure, "number": number}
     app.jinja_env.globals.update(
         link=link,
         result_link=result_link,
