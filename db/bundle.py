@@ -43,10 +43,12 @@ def read_bundle(path: Path) -> list[Result]:
             f"{path} has format {content[_FORMAT_KEY]!r}, and this cipherbench reads format 1"
         )
     try:
-        results = _Bundle.model_validate(content).results
+        # As JSON again, since that reader alone refuses text that is not valid Unicode.
+        results = _Bundle.model_validate_json(json.dumps(content)).results
     except ValidationError as error:
         fault = error.errors()[0]
-        raise StoreError(f"{path}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}") from None
+        place = ".".join(map(str, fault["loc"]))
+        raise StoreError(": ".join(filter(None, [str(path), place, fault["msg"]]))) from None
     # It would hide every later run of that design. An hour allows for clocks that disagree.
     soon = (datetime.now(UTC) + timedelta(hours=1)).isoformat()
     if late := next((result for result in results if result.created > soon), None):

@@ -5,19 +5,10 @@ from typing import NamedTuple
 
 from cipherbench.db.columns import columns, marks, notes
 from cipherbench.db.criteria import METRIC_NAMES, Criteria
+from cipherbench.db.details import design_facts
 from cipherbench.db.records import Result
 from cipherbench.db.rows import Cycles, Row, row_of
 from cipherbench.db.text import MISSING, number
-
-_FACTS: dict[str, Callable[[Result], str]] = {
-    "interface": lambda r: f"{r.facts.interface}, W = {r.facts.width}",
-    "architecture": lambda r: r.facts.description,
-    "limits": lambda r: ", ".join(r.facts.limits),
-    "claimed security": lambda r: f"{r.facts.security} ({r.facts.security_source})",
-    "repeated nonce": lambda r: {True: "survived", False: "not survived", None: ""}[
-        r.facts.survives_nonce_reuse
-    ],
-}
 
 
 class Line(NamedTuple):
@@ -50,7 +41,9 @@ def compare(
         cycles = [number(timed[size].cycles if size in timed else None) for timed in timings]
         lines.append(Line(f"cycles for {size} bytes", cycles))
     lines.append(Line("marks", [", ".join(marks(row)) or MISSING for row in rows]))
-    lines += [Line(name, [text(r) or MISSING for r in results]) for name, text in _FACTS.items()]
+    facts = [design_facts(result.facts) for result in results]
+    for name in facts[0] if facts else ():
+        lines.append(Line(name, [said[name] or MISSING for said in facts]))
     return Comparison(rows, lines, warnings, notes(rows))
 
 

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from cipherbench.db.records import Area, CriticalPath, Result
+from cipherbench.db.records import Area, CriticalPath, DesignFacts, Result
 from cipherbench.db.text import number
 
 
@@ -49,28 +49,34 @@ def _given(facts: Mapping[str, object]) -> dict[str, str]:
     return {name: str(value) for name, value in facts.items() if value not in (None, "")}
 
 
-def _design(result: Result, stale: str | None) -> Section:
-    facts, limit = result.facts, result.facts.max_message_bytes
-    reuse = {True: "survived", False: "not survived", None: None}[facts.survives_nonce_reuse]
+def design_facts(facts: DesignFacts) -> dict[str, str]:
+    """In words. What the design does not declare is empty."""
+    limit = facts.max_message_bytes
     source = f" ({facts.security_source})" if facts.security_source else ""
-    return Section(
-        "Design",
-        _given(
-            {
-                "reason": result.reason,
-                "stale": stale,
-                "architecture": facts.description,
-                "author": facts.author,
-                "interface": f"{facts.interface}, W = {facts.width}",
-                "algorithm": f"{facts.algorithm} ({facts.cipher}, {facts.kind})",
-                "key/nonce/tag": f"{facts.key_bits}/{facts.nonce_bits}/{facts.tag_bits} bits",
-                "largest message": f"{limit:,} bytes" if limit else "no limit declared",
-                "restricted" if facts.restricted else "limits": ", ".join(facts.limits),
-                "claimed security": facts.security + source,
-                "repeated nonce": reuse,
-            }
-        ),
-    )
+    reuse = {True: "survived", False: "not survived", None: ""}[facts.survives_nonce_reuse]
+    return {
+        "architecture": facts.description,
+        "interface": f"{facts.interface}, W = {facts.width}",
+        "largest message": f"{limit:,} bytes" if limit else "no limit declared",
+        "limits": ", ".join(facts.limits),
+        "claimed security": facts.security + source,
+        "repeated nonce": reuse,
+    }
+
+
+def _design(result: Result, stale: str | None) -> Section:
+    facts = result.facts
+    said = {
+        "reason": result.reason,
+        "stale": stale,
+        "algorithm": f"{facts.algorithm} ({facts.cipher}, {facts.kind})",
+        "key/nonce/tag": f"{facts.key_bits}/{facts.nonce_bits}/{facts.tag_bits} bits",
+        "author": facts.author,
+        **design_facts(facts),
+    }
+    if facts.restricted:
+        said["restricted"] = said.pop("limits")
+    return Section("Design", _given(said))
 
 
 def _verification(result: Result) -> Section:

@@ -27,7 +27,8 @@ _LATEX = str.maketrans(
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
         "≈": r"$\approx$",
-        "–": "--",
+        "–": r"\textendash{}",
+        "`": r"\textasciigrave{}",
     }
 )
 
@@ -95,7 +96,8 @@ def _latex(
     title: str, numeric: Sequence[bool], lines: Sequence[Sequence[str]], remarks: Sequence[str]
 ) -> list[str]:
     def text(words: str) -> str:
-        return printable(words).translate(_LATEX)
+        # TeX would join two hyphens, as in a flag's name, into a dash.
+        return re.sub(r"-(?=-)", "-{}", printable(words).translate(_LATEX))
 
     heading, *body = ["    " + " & ".join(map(text, line)) + r" \\" for line in lines]
     return [

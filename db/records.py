@@ -4,16 +4,7 @@ from datetime import UTC, datetime
 from statistics import median
 from typing import Annotated, Literal, Self
 
-from pydantic import (
-    BaseModel,
-    ConfigDict,
-    Field,
-    NonNegativeFloat,
-    NonNegativeInt,
-    PositiveFloat,
-    PositiveInt,
-    model_validator,
-)
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, model_validator
 
 Kind = Literal["aead", "block", "stream", "hash"]
 Interface = Literal["lwc", "caesar", "full-block"]
@@ -27,6 +18,15 @@ Objective = Literal["tpa", "throughput", "area"]
 Origin = Literal["pinned", "native", "vendor", "imported"]
 """Our pinned tools, open ones from PATH, a vendor's run by us, or reports made elsewhere."""
 
+# Results also come from other people's bundles. Within these bounds every figure can be stored,
+# multiplied by another, and drawn on a log axis.
+_LARGEST = 10**12
+_Count = Annotated[int, Field(ge=0, le=_LARGEST)]
+_PositiveCount = Annotated[int, Field(ge=1, le=_LARGEST)]
+_Difference = Annotated[int, Field(ge=-_LARGEST, le=_LARGEST)]
+_Amount = _Count | Annotated[float, Field(ge=0, le=_LARGEST)]
+_Rate = Annotated[float, Field(ge=1 / _LARGEST, le=_LARGEST)]
+
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
@@ -38,12 +38,12 @@ class DesignFacts(Record):
     cipher: str
     kind: Kind
     interface: Interface
-    width: int
+    width: _Count
     author: str
     description: str
-    key_bits: int
-    nonce_bits: int
-    tag_bits: int
+    key_bits: _Count
+    nonce_bits: _Count
+    tag_bits: _Count
     max_message_bytes: int | None
     security: str
     security_source: str
@@ -73,12 +73,12 @@ class Timing(Record):
 
     operation: Operation
     content: Content
-    size: int
+    size: _Count
     new_key: bool
-    cycles: PositiveInt
-    latency: int
-    first_output: int | None
-    tail: int
+    cycles: _PositiveCount
+    latency: _Count
+    first_output: _Difference | None
+    tail: _Difference
     """From the edge that takes the last input block to the tag or verdict."""
     interval: float | None
     """Between operations back to back."""
@@ -92,33 +92,33 @@ class LongRate(Record):
     operation: Operation
     content: Content
     new_key: bool
-    bits_per_cycle: float
+    bits_per_cycle: _Rate
     sizes: tuple[int, ...]
     """The two sizes between which it was taken, or the one at which operations overlapped."""
 
 
 class ModuleArea(Record):
     module: str
-    area: int | float
-    ffs: int
+    area: _Difference | float
+    ffs: _Count
 
 
 class Area(Record):
-    value: NonNegativeInt | NonNegativeFloat
+    value: _Amount
     unit: str
-    second_value: int | float | None
+    second_value: _Amount | None
     second_unit: str | None
-    luts: int | None
-    ffs: int
-    brams: int | float
-    dsps: int
-    by_kind: dict[str, int | float]
+    luts: _Count | None
+    ffs: _Count
+    brams: _Amount
+    dsps: _Count
+    by_kind: dict[str, _Difference | float]
     by_module: tuple[ModuleArea, ...]
 
 
 class Route(Record):
     seed: int
-    fmax_mhz: PositiveFloat | None
+    fmax_mhz: _Rate | None
     """None if the router ran out of time."""
 
 
@@ -139,8 +139,8 @@ class Attempt(Record):
     """One trial of an option search."""
 
     recipe: str
-    area: int | float | None
-    seed: int | None = None
+    area: _Amount | None
+    seed: _Count | None = None
     """None where the recipe was not routed."""
     fmax_mhz: float | None = None
     target_mhz: float | None = None

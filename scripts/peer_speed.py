@@ -21,8 +21,10 @@ from functools import partial
 from pathlib import Path
 
 import peer_xeda
+from markdown_blocks import table
 from peer_build import Build, Figures, Row, Time, installed, timed, value_of
 
+from cipherbench.db.text import MISSING
 from cipherbench.flows.tools import SIMULATOR, YOSYS, PinnedTool, user_cache
 
 say = partial(print, file=sys.stderr)
@@ -59,17 +61,18 @@ def through_bare_tools(build: Build, folder: Path) -> Row:
     return Row("bare Yosys and nextpnr", cold, repeated, figures)
 
 
-def table(rows: list[Row]) -> str:
-    def seconds(time: Time | None) -> str:
-        return f"{time.wall:.1f} s | {time.cpu:.1f} s" if time else "– | –"
+def times_table(rows: list[Row]) -> str:
+    def seconds(time: Time | None) -> list[str]:
+        return [f"{time.wall:.1f} s", f"{time.cpu:.1f} s"] if time else [MISSING] * 2
 
-    lines = [
-        "| way | cold, wall | cold, CPU | repeated, wall | repeated, CPU | LUTs | MHz |",
-        "| --- |" + " ---: |" * 6,
-    ]
-    for way, cold, repeated, (luts, mhz) in rows:
-        lines.append(f"| {way} | {seconds(cold)} | {seconds(repeated)} | {luts:,} | {mhz:.1f} |")
-    return "\n".join(lines)
+    times = [">cold, wall", ">cold, CPU", ">repeated, wall", ">repeated, CPU"]
+    return table(
+        ["way", *times, ">LUTs", ">MHz"],
+        (
+            [way, *seconds(cold), *seconds(repeated), f"{luts:,}", f"{mhz:.1f}"]
+            for way, cold, repeated, (luts, mhz) in rows
+        ),
+    )
 
 
 def read_arguments() -> argparse.Namespace:
@@ -119,7 +122,7 @@ def main() -> None:
         peers = peer_xeda.through_xeda(build, venv, scratch / "xeda")
         say("Timing the bare tools")
         bare = through_bare_tools(build, scratch / "bare")
-    print(table([*rows, *peers, bare]))
+    print(times_table([*rows, *peers, bare]))
     if any(row.figures != bare.figures for row in rows):
         sys.exit(
             "The bare tools did not get cipherbench's figures, so their work was not the same."

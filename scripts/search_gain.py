@@ -4,9 +4,11 @@ import sys
 from pathlib import Path
 from statistics import geometric_mean
 
+from markdown_blocks import code, table
+
 from cipherbench.db.criteria import Criteria
 from cipherbench.db.records import Result
-from cipherbench.db.rows import row_of
+from cipherbench.db.rows import Row, row_of
 from cipherbench.harness.campaign import requests_of, run_campaign
 from cipherbench.harness.catalogue import Catalogue
 from cipherbench.harness.cli.options import open_workspace
@@ -24,26 +26,28 @@ def measure(config: Config) -> dict[str, Result]:
     return {result.design: result for result in outcome.results}
 
 
+def _figures(row: Row) -> list[str]:
+    clock = f"{row.fmax_mhz:.1f} ({row.fmax_min_mhz:.1f}–{row.fmax_max_mhz:.1f})"
+    return [f"{row.area:,}", clock, f"{row.tpa:.3f}"]
+
+
 def main() -> None:
     plain = read_config(None).replacing(seeds=3)
     defaults = measure(plain)
     winners = measure(plain.replacing(search=read_config(Path("configs/full.toml")).search))
-    print("| design | recipe | routings | LUTs | MHz (range) | Mbit/s per LUT | gain |")
-    print("| --- | --- | ---: | ---: | ---: | ---: | ---: |")
-    gains = []
+    lines, gains = [], []
     for design in sorted(defaults):
-        before, after = (row_of(results[design], Criteria()) for results in (defaults, winners))
+        winner = winners[design]
+        before, after = row_of(defaults[design], Criteria()), row_of(winner, Criteria())
         assert before.tpa and after.tpa
         gains.append(after.tpa / before.tpa)
-        routings = sum(attempt.seed is not None for attempt in winners[design].attempts)
-        winner = f"search: {winners[design].provenance.recipe} | {routings}"
-        for row, recipe, gain in (
-            (before, "default | ", ""),
-            (after, winner, f"{gains[-1] - 1:+.1%}"),
-        ):
-            clock = f"{row.fmax_mhz:.1f} ({row.fmax_min_mhz:.1f}–{row.fmax_max_mhz:.1f})"
-            print(f"| `{design}` | {recipe} | {row.area:,} | {clock} | {row.tpa:.3f} | {gain} |")
-    print(f"| geometric mean | | | | | | {geometric_mean(gains) - 1:+.1%} |")
+        routings = sum(attempt.seed is not None for attempt in winner.attempts)
+        search = [f"search: {winner.provenance.recipe}", str(routings)]
+        lines.append([code(design), "default", "", *_figures(before), ""])
+        lines.append([code(design), *search, *_figures(after), f"{gains[-1] - 1:+.1%}"])
+    lines.append(["geometric mean", *[""] * 5, f"{geometric_mean(gains) - 1:+.1%}"])
+    figures = [">routings", ">LUTs", ">MHz (range)", ">Mbit/s per LUT", ">gain"]
+    print(table(["design", "recipe", *figures], lines))
 
 
 if __name__ == "__main__":

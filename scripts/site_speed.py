@@ -18,6 +18,8 @@ from pathlib import Path
 from statistics import median
 from urllib.request import ProxyHandler, build_opener
 
+from markdown_blocks import table
+
 from cipherbench.db.records import Result
 from cipherbench.db.reference import read_reference
 from cipherbench.db.store import Store
@@ -96,10 +98,8 @@ def main() -> None:
             while stored < size:
                 stored += store.add(*islice(results, min(_BATCH, size - stored)))
             columns.append(measure(Path(folder), store, results))
-    print("| |", " | ".join(f"{size:,} results" for size in sizes), "|")
-    print("| --- |" + " ---: |" * len(sizes))
-    for name in columns[0]:
-        print(f"| {name} |", " | ".join(column[name] for column in columns), "|")
+    headings = ["", *(f">{size:,} results" for size in sizes)]
+    print(table(headings, ([name, *(column[name] for column in columns)] for name in columns[0])))
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from cipherbench.db.criteria import Criteria
 from cipherbench.db.exports import as_csv, export_rows
 from cipherbench.db.ranking import LeftOut
 from cipherbench.db.rows import row_of
+from cipherbench.db.text import figure
 from made_up import result
 
 
@@ -51,3 +52,12 @@ def test_latex_keeps_commands_out():
     assert text.count(escaped) == 5
     assert "\\input" not in text
     assert re.findall(r"\\(\w+rule)", text) == ["toprule", "midrule", "bottomrule"]
+
+
+def test_latex_makes_no_ligatures_of_a_name():
+    assert r"-{}-flag a-{}-{}-b !\textasciigrave{}" in exported("latex", "--flag a---b !`")
+
+
+def test_a_figure_has_three_significant_digits_however_small():
+    values = [None, 0, 0.0000312, 0.00741, 0.5, 1, 12.34, 100, 23168.4]
+    assert " ".join(map(figure, values)) == "– 0 0.0000312 0.00741 0.500 1.00 12.3 100 23,168"

@@ -227,6 +227,13 @@ def test_a_comparison_marks_the_best_only_among_likes(site):
     ]
 
 
+def test_a_comparison_shows_only_what_a_design_declares(site):
+    client = site(result("a", max_message_bytes=1536), result("b", security="", security_source=""))
+    page = re.sub(r">\s+<", "><", client.get("/compare?result=1&result=2").text)
+    assert "claimed security</th><td>none (none)</td><td>–</td>" in page
+    assert "largest message</th><td>1,536 bytes</td><td>no limit declared</td>" in page
+
+
 def test_a_history_marks_where_the_tools_changed(site):
     client = site(
         result("a", commit="one"),

@@ -110,11 +110,12 @@ def _finish_svg(
 ) -> bytes:
     root = ElementTree.fromstring(svg)
     root.set("id", THEMED)
-    for group in list(root.iter(f"{{{_SVG}}}g")) if address else ():
+    for group in list(root.iter(f"{{{_SVG}}}g")):
         if address and (link := canvas.links.get(group.get("id", ""))):
+            result_id, tooltip = link
             group.tag = f"{{{_SVG}}}a"
-            group.attrib |= {"href": address(link[0]), "target": "_top"}
-            group.insert(0, _element("title", link[1]))
+            group.attrib |= {"href": address(result_id), "target": "_top"}
+            group.insert(0, _element("title", tooltip))
     rules = "".join(
         f'svg:target [style*="{part}: {light}"]{{{part}:{dark}!important}}'
         for light, dark in _DARK.items()

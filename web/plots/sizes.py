@@ -20,9 +20,7 @@ def sizes(ranking: Ranking) -> Plot | None:
         clock = row.fmax_mhz if routed else 1
         if clock and rates:
             at = {size: _LONG_AT if size == "long" else int(size) for size in rates}
-            curves[row.design] = {
-                at[size]: r * clock for size, r in rates.items() if at[size] and r
-            }
+            curves[row.design] = {at[size]: r * clock for size, r in rates.items() if at[size]}
     ticks = sorted({size for curve in curves.values() for size in curve})
     if len(ticks) < 2:
         return None

@@ -16,7 +16,7 @@ def trend(entries: Sequence[Entry]) -> Plot | None:
     summaries = [entry.summary for entry in entries]
     unit = next((s.area_unit for s in summaries if s.area_unit), "")
     titles = {"area": f"Area ({label(unit)})", "fmax_mhz": "Clock (MHz)", "cycles": "Cycles, 64 B"}
-    if summaries and summaries[-1].kind == "block":
+    if summaries[-1].kind == "block":
         titles["cycles"] = "Cycles, a block"
     shown = [field for field in titles if any(getattr(s, field) for s in summaries)]
     if not shown:
