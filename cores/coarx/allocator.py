@@ -2,7 +2,7 @@
 
 import ast
 from itertools import product
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from cipherbench.cores.coarx import isa
 from cipherbench.cores.coarx.isa import REGISTERS, Access, ClusterConfig, Mode, Source, Update
@@ -15,11 +15,6 @@ _ROTATIONS = ("rotr", "rotl", "shr")
 _RING = isa.MEMORY_WORDS // 2
 
 _Use = TypeVar("_Use")
-
-
-class _Rotation(NamedTuple):
-    operand: str
-    amount: int
 
 
 class Claims:
@@ -112,7 +107,7 @@ class Allocator:
         return {"rotr": bits, "rotl": -bits % width, "shr": bits | isa.SHIFT}[kind]
 
     def _rotate(self, operand: str, amount: int, line: Line) -> Source:
-        self._claims.claim("the rotator", _Rotation(operand, amount), line)
+        self._claims.claim("the rotator", (operand, amount), line)
         self._rotated, self.config.amount = (operand,), amount
         return Source.ROTATION
 

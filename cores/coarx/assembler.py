@@ -10,6 +10,7 @@ from cipherbench.cores.coarx.allocator import Allocator, Claims
 from cipherbench.cores.coarx.isa import (
     CLUSTERS,
     CONFIG_WORDS,
+    COUNTER_VALUES,
     Bus,
     Counter,
     Instruction,
@@ -25,7 +26,6 @@ from cipherbench.cores.coarx.source import (
     parse,
 )
 
-_LIMITS = range(1024)
 _FLAGS = {q.name.lower(): q for q in Qualifier if q not in (Qualifier.ALWAYS, Qualifier.LAST)}
 _PLAIN: Mapping[str, Mapping[str, Mapping[str, int]]] = {
     "nop": {},
@@ -85,7 +85,7 @@ class _Builder:
         if found := re.fullmatch(r"goto (\w+)", text):
             fields, if_true, if_false = {}, found[1], found[1]
         elif found := re.fullmatch(r"loop (\w+), (.+) times(?: then (\w+))?", text):
-            times = number(parse(found[2]), {}, range(1, len(_LIMITS) + 1), "the count")
+            times = number(parse(found[2]), {}, range(1, COUNTER_VALUES + 1), "the count")
             self._use("the counter", counter=Counter.WRAP)
             fields = {"qualifier": Qualifier.LAST, "limit": times - 1}
             if_true, if_false = found[3], found[1]
@@ -129,7 +129,7 @@ class _Builder:
             raise StatementError(f"'{text}' is not a statement")
         *targets, value = map(parse, statement.split("="))
         chosen = parse(listed if at else "0, 1, 2, 3")
-        for node in chosen.elts if isinstance(chosen, ast.Tuple) else [chosen]:
+        for node in chosen.elts if isinstance(chosen, ast.Tuple) and chosen.elts else [chosen]:
             cluster = self._clusters[number(node, {}, range(CLUSTERS), "the cluster")]
             for target in targets:
                 cluster.assign(target, value, self.line)
@@ -139,7 +139,7 @@ class _Builder:
 
 def _condition(text: str) -> dict[str, int]:
     if found := re.fullmatch(r"i ?==(.+)", text):
-        limit = number(parse(found[1]), {}, _LIMITS, "the limit")
+        limit = number(parse(found[1]), {}, range(COUNTER_VALUES), "the limit")
         return {"qualifier": Qualifier.LAST, "limit": limit}
     if text not in _FLAGS:
         raise StatementError(f"the condition must be i == NUMBER, {', '.join(_FLAGS)}")

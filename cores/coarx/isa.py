@@ -10,6 +10,7 @@ REGISTERS = ("r0", "r1", "r2", "r3", "m0", "m1")
 M0 = REGISTERS.index("m0")
 CONFIG_WORDS = 256
 MEMORY_WORDS = 1024
+COUNTER_VALUES = 1024
 INSTRUCTION_BYTES = 52
 LOAD_PROGRAM = 0x6
 """The opcode on SDI."""

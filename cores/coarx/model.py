@@ -226,7 +226,7 @@ class Machine:
         if wraps or instruction.counter == Counter.CLEAR:
             self.counter = 0
         elif instruction.counter != Counter.HOLD:
-            self.counter = (self.counter + 1) % 1024
+            self.counter = (self.counter + 1) % isa.COUNTER_VALUES
         if instruction.flag_write:
             self.flag = instruction.flag_value
 

@@ -10,7 +10,12 @@ from typing import NamedTuple
 
 from cipherbench.cores.coarx.isa import CONFIG_WORDS
 
+# Far beyond any program that fits the memory. They turn a runaway source into an error.
 _DEEPEST = 16
+_DEEPEST_EXPRESSION = 64
+_LONGEST_LINE = 20_000
+_MOST_LINES = 50_000
+_WIDEST_NUMBER = 256
 _NAME = r"[A-Za-z_]\w*"
 _OPERATORS: Mapping[type, Callable[[int, int], int]] = {
     ast.Add: operator.add,
@@ -18,7 +23,7 @@ _OPERATORS: Mapping[type, Callable[[int, int], int]] = {
     ast.Mult: operator.mul,
     ast.FloorDiv: operator.floordiv,
     ast.Mod: operator.mod,
-    ast.LShift: operator.lshift,
+    ast.LShift: lambda value, bits: value << min(bits, _WIDEST_NUMBER),
     ast.BitOr: operator.or_,
 }
 
@@ -53,9 +58,23 @@ class _Macro(NamedTuple):
 
 def parse(text: str) -> ast.expr:
     try:
-        return ast.parse(text.strip(), mode="eval").body
-    except (SyntaxError, ValueError):
+        expression = ast.parse(text.strip(), mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
         raise StatementError(f"cannot read '{text.strip()}'") from None
+    level: list[ast.AST] = [expression]
+    for _ in range(_DEEPEST_EXPRESSION):
+        for node in level:
+            if isinstance(node, ast.Constant) and isinstance(node.value, int):
+                _check_width(node.value)
+        level = [child for node in level for child in ast.iter_child_nodes(node)]
+        if not level:
+            return expression
+    raise StatementError("the expression nests too deeply")
+
+
+def _check_width(value: int) -> None:
+    if value.bit_length() > _WIDEST_NUMBER:
+        raise StatementError(f"a number has more than {_WIDEST_NUMBER} bits")
 
 
 def choose(node: ast.expr, names: Mapping[str, int]) -> ast.expr:
@@ -79,8 +98,9 @@ def number(
         case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
             try:
                 value = _OPERATORS[type(op)](number(left, names), number(right, names))
-            except (ArithmeticError, ValueError, MemoryError) as error:
+            except (ArithmeticError, ValueError) as error:
                 raise StatementError(f"{ast.unparse(node)} has no value: {error}") from None
+            _check_width(value)
         case other:
             raise StatementError(f"{ast.unparse(other)} is not a known number")
     if within is not None and value not in within:
@@ -95,6 +115,7 @@ class Expander:
         self._overrides = {name: str(value) for name, value in overrides.items()}
         self._defines: dict[str, str] = {}
         self._macros: dict[str, _Macro] = {}
+        self._lines_read = 0
 
     def expand(self, path: Path) -> list[Line]:
         try:
@@ -108,7 +129,10 @@ class Expander:
     def _block(self, lines: Sequence[Line], folder: Path) -> Iterator[Line]:
         rest = iter(lines)
         for line in rest:
+            self._lines_read += 1
             try:
+                if self._lines_read > _MOST_LINES:
+                    raise StatementError(f"the source expands to more than {_MOST_LINES:,} lines")
                 if len(line.callers) > _DEEPEST:
                     raise StatementError("macros or includes nest too deeply")
                 yield from self._line(line, rest, folder)
@@ -152,9 +176,9 @@ class Expander:
 
 def _read(path: Path) -> list[Line]:
     try:
-        texts = path.read_text(encoding="utf-8", errors="replace").splitlines()
-    except OSError as error:
-        raise StatementError(f"cannot read {path}: {error.strerror}") from None
+        texts = path.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+    except (OSError, ValueError) as error:
+        raise StatementError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
     lines: list[Line] = []
     unclosed = False
     for count, whole in enumerate(texts, 1):
@@ -189,4 +213,7 @@ def _substitute(text: str, values: Mapping[str, str]) -> str:
         value = values.get(found[0], found[0])
         return value if re.fullmatch(r"\w+", value) else f"({value})"
 
-    return re.sub(rf"\b{_NAME}", value_of, text)
+    replaced = re.sub(rf"\b{_NAME}", value_of, text)
+    if len(replaced) > _LONGEST_LINE:
+        raise StatementError(f"the line expands to more than {_LONGEST_LINE:,} characters")
+    return replaced

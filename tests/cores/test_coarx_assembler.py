@@ -97,6 +97,13 @@ def test_the_manuals_example_runs(assembled):
         ("m0 = ring[0, 2 * i]", "1: a ring's index must be i plus or minus a constant"),
         ("r0 = r1 @ 4", "1: the cluster is 4, and must be 0 to 3"),
         ("bus = 1 // 0", "1: 1 // 0 has no value"),
+        ("r0 = r1 @ ()", "1: () is not a known number"),
+        ("bus = 1 << 1000000000000", "1: a number has more than 256 bits"),
+        ("r0 = 0x" + "F" * 5000, "1: a number has more than 256 bits"),
+        ("bus = 1" + " + 1" * 1000, "1: the expression nests too deeply"),
+        ("macro m(x)\nm([x, x, x])\nend\nm(1)", "2: the line expands to more than 20,000"),
+        ("for a in 0..255\nfor b in 0..255\nnop\nend\nend", "3: the source expands to more than"),
+        ('include "a\0b"', "1: cannot read "),
         ("bus = SIZE", "1: SIZE is not a known number"),
         ("r0 = r1 +", "1: cannot read 'r1 +'"),
         ("jump halt", "1: 'jump halt' is not a statement"),
@@ -115,6 +122,7 @@ def test_the_manuals_example_runs(assembled):
         ),
         ('nop\ninclude "absent.inc"', "2: cannot read "),
     ],
+    ids=lambda text: text[:40],
 )
 def test_an_error_names_its_line(assembled, text, error):
     with pytest.raises(AssemblyError, match=f"^test.arx:{re.escape(error)}"):
