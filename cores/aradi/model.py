@@ -4,6 +4,7 @@ A block is the big-endian words w, x, y, z. A key is the big-endian words K[7] d
 """
 
 import struct
+from functools import lru_cache
 
 ROUNDS = 16
 KEY_BYTES = 32
@@ -31,6 +32,7 @@ def decrypt(key: bytes, block: bytes) -> bytes:
     return struct.pack(">4I", *state)
 
 
+@lru_cache(maxsize=16)
 def round_keys(key: bytes) -> list[Words]:
     """The 17 round keys, each as the words that are added to w, x, y and z."""
     k = list(reversed(_words("key", key, KEY_BYTES)))

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import xor
 
-from cipherbench.cores.aes import inverse as aes
+from cipherbench.cores.aes import model as aes
 from cipherbench.cores.aes.model import BLOCK_BYTES, pieces
 
+KEY_BYTES = 16
 NONCE_BYTES = 8
 SECRET_NUMBER = bytes(8)
 _MODULUS = 1 << 128 | 0x87
@@ -54,10 +55,10 @@ class _Layers:
     """Encrypt, mix and decrypt, under one key, nonce and AD."""
 
     def __init__(self, rounds: int, key: bytes, nonce: bytes, ad: bytes) -> None:
-        if len(nonce) != NONCE_BYTES:
-            raise ValueError(f"ELmD takes an {NONCE_BYTES}-byte nonce")
+        if (len(key), len(nonce)) != (KEY_BYTES, NONCE_BYTES):
+            raise ValueError(f"ELmD takes a {KEY_BYTES}-byte key and an {NONCE_BYTES}-byte nonce")
         self._rounds, self._key = rounds, key
-        self._subkey = self._upper(0) if rounds == aes.FULL_ROUNDS else self._upper(self._upper(0))
+        self._subkey = self._upper(0) if rounds == 10 else self._upper(self._upper(0))
         blocks = _blocks(nonce + bytes([rounds, 0, 0, 0, 0x80, 0, 0, 0]) + ad)
         masks = _masks(_times(3, self._subkey), len(blocks), len(ad) % BLOCK_BYTES != 0)
         self._first_state = 0

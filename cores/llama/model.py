@@ -4,9 +4,9 @@ Input outside the mode's limits raises ValueError. The functions keep no state, 
 for the life of a key is left to the caller.
 """
 
-import hmac
-from functools import reduce
+from functools import lru_cache, reduce
 
+from cipherbench.cores.aes.model import pieces, xor
 from cipherbench.cores.aradi import model as aradi
 
 BLOCK_BYTES = 16
@@ -26,30 +26,29 @@ def decrypt(key: bytes, nonce: bytes, ad: bytes, ciphertext: bytes) -> bytes | N
     """The plaintext, or None if the tag that ends the ciphertext is wrong."""
     body, tag = ciphertext[:-BLOCK_BYTES], ciphertext[-BLOCK_BYTES:]
     _check_limits(nonce, ad, body)
-    if not hmac.compare_digest(lmac(key, nonce, body), tag):
-        return None
-    return ctr(key, nonce, body)
+    return ctr(key, nonce, body) if tag == lmac(key, nonce, body) else None
 
 
 def ctr(key: bytes, iv: bytes, text: bytes) -> bytes:
     """C_i = P_i xor E(IV || i), for i from 1."""
     return b"".join(
-        _xor(block, aradi.encrypt(key, iv + i.to_bytes(4)))
-        for i, block in enumerate(_blocks(text), start=1)
+        xor(block, aradi.encrypt(key, iv + i.to_bytes(4)))
+        for i, block in enumerate(pieces(text, BLOCK_BYTES), start=1)
     )
 
 
 def lmac(key: bytes, iv: bytes, ciphertext: bytes) -> bytes:
     """T, the XOR of S_0 to S_L."""
-    return reduce(_xor, lmac_terms(key, iv, ciphertext))
+    return reduce(xor, lmac_terms(key, iv, ciphertext))
 
 
 def lmac_terms(key: bytes, iv: bytes, ciphertext: bytes) -> list[bytes]:
     """S_0 = E((IV || 0) xor H_0), then S_i = E(C_i xor H_i)."""
-    blocks = [iv + bytes(4), *_blocks(ciphertext)]
-    return [aradi.encrypt(key, _xor(block, hash_key(key, i))) for i, block in enumerate(blocks)]
+    blocks = [iv + bytes(4), *pieces(ciphertext, BLOCK_BYTES)]
+    return [aradi.encrypt(key, xor(block, hash_key(key, i))) for i, block in enumerate(blocks)]
 
 
+@lru_cache(maxsize=256)
 def hash_key(key: bytes, i: int) -> bytes:
     """H_i: the left halves of E(2i || 0) and E(2i + 1 || 0)."""
     return b"".join(aradi.encrypt(key, n.to_bytes(8) + bytes(8))[:8] for n in (2 * i, 2 * i + 1))
@@ -67,11 +66,3 @@ def _check_limits(iv: bytes, ad: bytes, text: bytes) -> None:
         raise ValueError(f"LLAMA takes whole {BLOCK_BYTES}-byte blocks, not {len(text)} bytes")
     if not MIN_BLOCKS <= blocks <= MAX_BLOCKS:
         raise ValueError(f"LLAMA takes {MIN_BLOCKS} to {MAX_BLOCKS} blocks, not {blocks}")
-
-
-def _blocks(text: bytes) -> list[bytes]:
-    return [text[i : i + BLOCK_BYTES] for i in range(0, len(text), BLOCK_BYTES)]
-
-
-def _xor(left: bytes, right: bytes) -> bytes:
-    return bytes(a ^ b for a, b in zip(left, right, strict=True))

@@ -1,19 +1,12 @@
 """AES-GCM: the model against outside answers, and the README's cycle formulas."""
 
 import random
-import re
-from pathlib import Path
+from functools import partial
 
 import pytest
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from cipherbench.cores.aes_gcm import model
-
-README = Path(model.__file__).with_name("README.md").read_text()
-FORMULAS = {
-    (core, figure): formula
-    for core, figure, formula in re.findall(r"^\| (.+) \| (.+) \| `(.+)` \|$", README, re.MULTILINE)
-}
 
 
 def test_model_gives_test_case_2_of_the_gcm_specification() -> None:
@@ -47,15 +40,11 @@ def test_model_agrees_with_openssl(seed: int, key_bytes: int) -> None:
         ("aes256-gcm-pipe", "pipe", 14),
     ],
 )
-def test_api_cycles_follow_the_readme(verified, design, core, rounds) -> None:
-    timings = verified(design).timings
-    assert timings
-    for timing in timings:
-        a = 0 if timing.content == "message" else timing.size // 16
-        m = 0 if timing.content == "ad" else timing.size // 16
-        names = {"a": a, "m": m, "R": rounds}
-        expected = eval(FORMULAS[core, "m > 0" if m else "m = 0"], names)
-        expected += timing.new_key * eval(FORMULAS[core, "more for a new key"], names)
+def test_api_cycles_follow_the_readme(timed, readme, sizes_of, design, core, rounds):
+    for timing in timed(design).timings:
+        a, m = sizes_of(timing, 16)
+        cycles = partial(readme, "aes_gcm", core, a=a, m=m, R=rounds)
+        expected = cycles("m > 0" if m else "m = 0") + timing.new_key * cycles("more for a new key")
         assert timing.cycles == expected, timing
 
 
@@ -63,11 +52,9 @@ def test_api_cycles_follow_the_readme(verified, design, core, rounds) -> None:
     ("design", "blocks", "stages"),
     [("aes256-gcm-line", 4, 3), ("aes256-gcm-line+L=1+ROUND_STAGES=1", 1, 1)],
 )
-def test_line_cycles_follow_the_readme(verified, design, blocks, stages) -> None:
-    def cycles(figure):
-        return eval(FORMULAS["line", figure], {"L": blocks, "S": stages})
-
-    timings = verified(design).timings
+def test_line_cycles_follow_the_readme(timed, readme, design, blocks, stages):
+    cycles = partial(readme, "aes_gcm", "line", L=blocks, S=stages)
+    timings = timed(design).timings
     assert {timing.operation for timing in timings} == {"encrypt", "decrypt"}
     for timing in timings:
         assert timing.latency == cycles("latency") + timing.new_key * cycles("more for a new key")

@@ -1,8 +1,5 @@
 """AES-LBBB: the model against the worked examples, and the README's cycle formulas."""
 
-import re
-from pathlib import Path
-
 import pytest
 
 from cipherbench.cores.aes_lbbb import model
@@ -38,19 +35,13 @@ def test_worked_examples(ad: bytes, plaintext: bytes, expected: str) -> None:
 
 
 @pytest.mark.parametrize("name", ["aes-lbbb-round", "aes-lbbb-serial"])
-def test_cycles_follow_the_readme(verified, name: str) -> None:
-    readme = Path(model.__file__).with_name("README.md").read_text()
-    ((formula, new_key),) = re.findall(rf"^\| `{name}` \| `(.+)` \| `(.+)` \|$", readme, re.M)
-
-    def pieces_and_etas(length: int, piece_bytes: int) -> tuple[int, int]:
+def test_cycles_follow_the_readme(timed, readme, sizes_of, name):
+    def pieces_and_etas(length, piece_bytes):
         whole, rest = divmod(length, piece_bytes)
         return (whole + 1, 1) if rest else (whole, 2 if whole else 0)
 
-    timings = verified(name).timings
-    assert timings
-    for timing in timings:
-        a, ad_etas = pieces_and_etas(0 if timing.content == "message" else timing.size, 32)
-        m, message_etas = pieces_and_etas(0 if timing.content == "ad" else timing.size, 16)
-        expected = eval(formula, {"a": a, "m": m, "e": ad_etas + message_etas})
-        expected += timing.new_key * int(new_key)
+    for timing in timed(name).timings:
+        (a, ad_etas), (m, message_etas) = map(pieces_and_etas, sizes_of(timing, 1), (32, 16))
+        expected = readme("aes_lbbb", name, a=a, m=m, e=ad_etas + message_etas)
+        expected += timing.new_key * readme("aes_lbbb", name, cell=-1)
         assert timing.cycles == expected, timing

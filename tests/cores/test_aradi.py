@@ -1,16 +1,11 @@
 """ARADI's model against the paper, and its README's cycle counts against simulation."""
 
-import asyncio
 from random import Random
 
 import pytest
 
 from cipherbench.cores.aradi import model
-from cipherbench.flows import simulator
-from cipherbench.harness.design_steps import DesignSteps
 from cipherbench.harness.verification.operations import Case, Operations
-from cipherbench.harness.verification.suite import protocol_of
-from support import new_runner
 
 # Figure 3.4 of the paper.
 PAPER_KEY = bytes(reversed(range(32)))
@@ -55,48 +50,32 @@ def test_model_refuses_wrong_lengths(function):
         function(bytes(32), bytes(15))
 
 
-def cycles(report, operation):
-    """The latency, the latency with a new key, and the cycles between blocks."""
-    one_block = {t.new_key: t for t in report.timings if (t.operation, t.size) == (operation, 16)}
-    return one_block[False].latency, one_block[True].latency, one_block[False].interval
-
-
 @pytest.mark.parametrize(
-    ("design", "unroll"),
+    ("design", "top", "operation", "unroll"),
     [
-        ("aradi-16d1u", 1),
-        ("aradi-8d2u", 2),
-        ("aradi-4d4u", 4),
-        ("aradi-2d8u", 8),
-        ("aradi-2d8u+UNROLL=16", 16),
-        ("aradi-2d8u+SKID=1", 8),
+        ("aradi-16d1u", "aradi_pipeline", "encrypt", 1),
+        ("aradi-8d2u", "aradi_pipeline", "encrypt", 2),
+        ("aradi-4d4u", "aradi_pipeline", "encrypt", 4),
+        ("aradi-2d8u", "aradi_pipeline", "encrypt", 8),
+        ("aradi-2d8u+UNROLL=16", "aradi_pipeline", "encrypt", 16),
+        ("aradi-2d8u+SKID=1", "aradi_pipeline", "encrypt", 8),
+        ("aradi-iter", "aradi_iter", "encrypt", None),
+        ("aradi-iter", "aradi_iter", "decrypt", None),
     ],
 )
-def test_pipeline_cycles(verified, design, unroll):
-    stages = 16 // unroll
-    assert cycles(verified(design), "encrypt") == (stages, 18 + stages, 1)
-
-
-@pytest.mark.parametrize(("operation", "latency"), [("encrypt", 17), ("decrypt", 18)])
-def test_iter_cycles(verified, operation, latency):
-    assert cycles(verified("aradi-iter"), operation) == (latency, 19 + latency, latency)
+def test_cycles_follow_the_readme(timed, readme, design, top, operation, unroll):
+    one_block = [t for t in timed(design).timings if (t.operation, t.size) == (operation, 16)]
+    loaded, new = sorted(one_block, key=lambda timing: timing.new_key)
+    stated = [readme("aradi", top, operation, cell=cell, UNROLL=unroll) for cell in (-3, -2, -1)]
+    assert [loaded.latency, new.latency, loaded.interval] == stated
 
 
 @pytest.mark.parametrize(
     ("name", "wait"), [("aradi-16d1u", 2), ("aradi-4d4u", 2), ("aradi-iter", 1)]
 )
-def test_a_new_key_waits_for_the_blocks_in_flight(catalogue, shared_workspace, name, wait):
-    (design,) = catalogue.select([name])
-    protocol, make = protocol_of(design), Operations(design, Random(0))
-    job, _ = protocol.encode(Case("two-keys", "timing", (make.fresh(0, 48), make.fresh(0, 16))))
-
-    async def simulate():
-        steps = DesignSteps(new_runner(shared_workspace), name, design.sources())
-        script = simulator.write_script(protocol.streams, [job])
-        step = simulator.simulation_step(await steps.rtl_gates(), script)
-        return (await steps.run(step, "simulate"))[simulator.TRANSFERS]
-
-    (trace,) = simulator.read_traces(asyncio.run(simulate()), protocol.streams)
-    second_key, third_result = trace.transfers["key"][1], trace.transfers["out"][2]
+def test_a_new_key_waits_for_the_blocks_in_flight(catalogue, run_cases, name, wait):
+    make = Operations(catalogue.designs[name], Random(0))
+    (seen,) = run_cases(name, [Case("two-keys", "timing", (make.fresh(0, 48), make.fresh(0, 16)))])
+    second_key, third_result = seen.trace.transfers["key"][1], seen.trace.transfers["out"][2]
     assert second_key.shown < third_result.shown
     assert second_key.moved == third_result.moved + wait

@@ -1,7 +1,5 @@
 """CoARX: its programs, loading them at run time, and the RTL against the cycle-accurate model."""
 
-import asyncio
-import re
 import struct
 from functools import cache, reduce
 from operator import xor
@@ -16,18 +14,15 @@ from cipherbench.cores.coarx.isa import Bus, Instruction, Io, Qualifier
 from cipherbench.cores.coarx.model import Item, Machine, ProgramError
 from cipherbench.cores.salsa20 import model as salsa20
 from cipherbench.cores.skein512 import model as skein512
-from cipherbench.flows import simulator, yosys
 from cipherbench.flows.simulator import Job, Stall, Word
 from cipherbench.harness.vectors.codes import Code
 from cipherbench.harness.vectors.nist import read_known_answers
 from cipherbench.harness.verification.lwc import LwcProtocol
 from cipherbench.harness.verification.operations import Operation, Operations
-from support import new_runner
 
 API = LwcProtocol(32, 32, has_ad_and_tag=False)
 LAST = 1 << 32
 STALLS = dict.fromkeys(("pdi", "sdi", "do"), Stall(40, 4))
-README = images.PACKAGE.with_name("README.md").read_text()
 
 
 def program(name, **defines):
@@ -68,21 +63,13 @@ class Session:
 
 
 @pytest.fixture(scope="module")
-def check(catalogue, shared_workspace):
+def check(run_jobs):
     """check(*sessions): runs each on coarx-skein512, with stalls and without. It gives the cycles
     of each session's output words when nothing stalls."""
 
     def run(*sessions, family=None):
         jobs = [session.job(stalls) for session in sessions for stalls in ({}, STALLS)]
-        elaborate = yosys.rtl_gates_step(catalogue.designs["coarx-skein512"].sources(family))
-
-        async def simulate():
-            runner = new_runner(shared_workspace)
-            gates = (await runner.run(elaborate, "elaborate"))[yosys.GATES]
-            step = simulator.simulation_step(gates, simulator.write_script(API.streams, jobs))
-            return (await runner.run(step, "simulate"))[simulator.TRANSFERS]
-
-        traces = simulator.read_traces(asyncio.run(simulate()), API.streams)
+        traces = run_jobs("coarx-skein512", jobs, family)
         for number, trace in enumerate(traces):
             answers = [word.value for word in trace.transfers["do"]]
             assert (trace.ending, answers) == ("done", sessions[number // 2].expected), number
@@ -225,14 +212,13 @@ def model_cycles(name, length):
 
 
 @pytest.mark.parametrize("name", PAPER)
-def test_array_cycles_beat_the_paper_and_follow_the_readme(name):
+def test_array_cycles_beat_the_paper_and_follow_the_readme(readme, name):
     block, paper = PAPER[name]
     # For HC-128 the span takes in a change of table each way.
     shorter, longer = (model_cycles(name, 256 + extra) for extra in (0, 4096))
     everything, array = ((b - a) * block / 4096 for a, b in zip(shorter, longer, strict=True))
     assert array < paper
-    row = re.search(rf"^\| `{name}\.arx` \|.*\| (.+) \| (.+) \| (.+) \|$", README, re.MULTILINE)
-    stated = [float(figure) for figure in row.groups()]
+    stated = [readme("coarx", f"{name}.arx", cell=cell) for cell in (-3, -2, -1)]
     assert stated == pytest.approx([paper, array, everything], abs=0.005)
 
 
@@ -242,18 +228,14 @@ def test_a_lone_block_beats_the_paper_too(name):
 
 
 @pytest.mark.parametrize("name", images.IMAGES)
-def test_cycles_at_the_api_follow_the_readme_and_the_model(verified, name):
-    formula, more_for_a_key = re.search(
-        rf"^\| `coarx-{name}` \| `(.+)` \| (.+) \|$", README, re.MULTILINE
-    ).groups()
-    timings = verified(f"coarx-{name}").timings
-    assert timings
-    for timing in timings:
-        expected = eval(formula, {"n": timing.size})
-        assert timing.cycles == expected + (int(more_for_a_key) if timing.new_key else 0), timing
+def test_cycles_at_the_api_follow_the_readme_and_the_model(timed, readme, name):
+    design = f"coarx-{name}"
+    for timing in timed(design).timings:
+        expected = readme("coarx", design, n=timing.size)
+        assert timing.cycles == expected + timing.new_key * readme("coarx", design, cell=-1), timing
     # The model leaves out the cycles of the instruction, the first header and DO's register.
     for length in (1, 16, 64, 111, 112, 128, 129, 2048, 2049):
-        assert eval(formula, {"n": length}) == model_cycles(name, length)[0] + 4
+        assert readme("coarx", design, n=length) == model_cycles(name, length)[0] + 4
 
 
 # Random programs

@@ -1,6 +1,5 @@
 """ELmD: the model against the designers' code, what must be rejected, and the README's cycles."""
 
-import asyncio
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -9,13 +8,8 @@ from random import Random
 import pytest
 
 from cipherbench.cores.elmd import model
-from cipherbench.flows import simulator
 from cipherbench.flows.simulator import Stall
-from cipherbench.harness.design_steps import DesignSteps
 from cipherbench.harness.verification.operations import Case, Operation
-from cipherbench.harness.verification.suite import protocol_of
-from cipherbench.harness.verification.verdict import find_fault, split_output
-from support import new_runner
 
 DESIGNS = ["elmd-10-10-iter", "elmd-6-6-iter", "elmd-10-10-pipe", "elmd-6-6-pipe"]
 MODELS = [model.ELMD_10_10, model.ELMD_6_6]
@@ -130,43 +124,11 @@ def genuine(elmd, message):
     return decryption(*split(elmd.encrypt(KEY, NONCE, b"", message)), message)
 
 
-@pytest.fixture(scope="module")
-def simulated(catalogue, shared_workspace):
-    """simulated(name, cases): each operation's output words on the RTL. Every case must pass."""
-
-    def outputs_of(name, cases):
-        design = catalogue.designs[name]
-        protocol = protocol_of(design)
-        jobs, plans = zip(*map(protocol.encode, cases), strict=True)
-
-        async def simulate():
-            steps = DesignSteps(new_runner(shared_workspace), name, design.sources())
-            script = simulator.write_script(protocol.streams, jobs)
-            return await steps.run(
-                simulator.simulation_step(await steps.rtl_gates(), script), "run"
-            )
-
-        log = asyncio.run(simulate())[simulator.TRANSFERS]
-        traces, outputs = simulator.read_traces(log, protocol.streams), []
-        for case, planned, trace in zip(cases, plans, traces, strict=True):
-            parts = split_output(protocol, planned, trace)[:-1]
-            words = [[word.value for word in part] for part in parts]
-            placed = [
-                plan._replace(exchange=protocol.as_framed(operation, plan.exchange, values))
-                for operation, plan, values in zip(case.operations, planned, words, strict=True)
-            ]
-            assert find_fault(protocol, case, placed, trace) is None, case
-            outputs += words
-        return outputs
-
-    return outputs_of
-
-
 def segments(words, width):
     """The first byte and the length of each header before the status."""
     found, at = [], 0
     while at < len(words) - 1:
-        header = words[at] >> width - 32
+        header = words[at].value >> width - 32
         found.append((header >> 24, header & 0xFFFF))
         at += 1 + -(-found[-1][1] * 8 // width)
     assert at == len(words) - 1, "a header's length is wrong"
@@ -175,7 +137,7 @@ def segments(words, width):
 
 @pytest.mark.parametrize("inputs", REJECTED)
 @pytest.mark.parametrize("name", DESIGNS)
-def test_rtl_rejects_and_carries_on(catalogue, simulated, name, inputs):
+def test_rtl_rejects_and_carries_on(catalogue, run_cases, name, inputs):
     design, random = catalogue.designs[name], Random(0)
     elmd = design.algorithm.model
     after = genuine(elmd, b"the next one").reusing_key()
@@ -184,23 +146,22 @@ def test_rtl_rejects_and_carries_on(catalogue, simulated, name, inputs):
         forged = decryption(body, tag, data_segment=random.choice([None, 16]), filler=number % 256)
         stalls = dict.fromkeys(random.sample(["pdi", "do"], number % 3), Stall(50, 5))
         cases.append(Case(str(number), "forgery", (forged, after), stalls))
-    for words in simulated(name, cases):
-        assert segments(words, design.table.width)[-1][0] == 0x43
+    for seen in run_cases(name, cases):
+        assert [segments(words, design.table.width)[-1][0] for words in seen.outputs] == [0x43] * 2
 
 
 @pytest.mark.parametrize("name", DESIGNS)
-def test_rtl_keeps_bytes_that_look_like_padding(catalogue, simulated, name):
+def test_rtl_keeps_bytes_that_look_like_padding(catalogue, run_cases, name):
     elmd = catalogue.designs[name].algorithm.model
     cases = [Case(text.hex(), "random", (genuine(elmd, text),)) for text in look_alikes()]
-    assert len(simulated(name, cases)) == len(cases)
+    assert len(run_cases(name, cases)) == len(cases)
 
 
 @pytest.mark.parametrize("name", DESIGNS)
-def test_output_segments_are_those_of_the_readme(catalogue, simulated, name):
+def test_output_segments_are_those_of_the_readme(catalogue, run_cases, name):
     design = catalogue.designs[name]
-    rows = re.findall(
-        r"^\| (encrypt|decrypt) \| (\d+) \| ([\d, ]+) \| ([\d, ]+) \|$", readme(), re.M
-    )
+    text = Path(model.__file__).with_name("README.md").read_text()
+    rows = re.findall(r"^\| (encrypt|decrypt) \| (\d+) \| ([\d, ]+) \| ([\d, ]+) \|$", text, re.M)
     assert rows
     cases = []
     for mode, size, given, _ in rows:
@@ -211,40 +172,28 @@ def test_output_segments_are_those_of_the_readme(catalogue, simulated, name):
         assert first + sum(others) == len(operation.data)
         operation = replace(operation, data_segment=first if others else None)
         cases.append(Case(mode + size, "random", (operation,)))
-    for (*_, wanted), words in zip(rows, simulated(name, cases), strict=True):
+    for (*_, wanted), seen in zip(rows, run_cases(name, cases), strict=True):
+        (words,) = seen.outputs
         lengths = [size for kind, size in segments(words, design.table.width) if kind != 0x83]
         assert ", ".join(map(str, lengths)) == wanted
 
 
-def readme():
-    return Path(model.__file__).with_name("README.md").read_text()
-
-
-def blocks_of(timing):
-    """(d, l)"""
-    blocks = timing.size // 16
-    return blocks * (timing.content != "message"), blocks * (timing.content != "ad")
-
-
 @pytest.mark.parametrize("name", DESIGNS)
-def test_cycles_follow_the_readme(verified, name):
-    row = re.search(rf"^\| `{name}` \| `(.+)` \| (\d+) \| (\d+) \|$", readme(), re.M)
-    formula, most_for_decryption, for_a_new_key = row[1], int(row[2]), int(row[3])
-    timings = verified(name).timings
-    assert timings
-    for timing in timings:
-        ad, message = blocks_of(timing)
-        expected = eval(formula, {"d": ad, "l": message}) + timing.new_key * for_a_new_key
+def test_cycles_follow_the_readme(timed, readme, sizes_of, name):
+    most_for_decryption, for_a_new_key = (readme("elmd", name, cell=cell) for cell in (-2, -1))
+    for timing in timed(name).timings:
+        ad, message = sizes_of(timing, 16)
+        expected = readme("elmd", name, d=ad, l=message) + timing.new_key * for_a_new_key
         slack = most_for_decryption if timing.operation == "decrypt" else 0
         assert expected <= timing.cycles <= expected + slack, timing
 
 
 @pytest.mark.parametrize(("name", "published"), [("elmd-10-10-pipe", 37), ("elmd-6-6-pipe", 31)])
-def test_pipelines_are_as_quick_as_the_designers(verified, name, published):
-    report = verified(name)
+def test_pipelines_are_as_quick_as_the_designers(timed, sizes_of, name, published):
+    report = timed(name)
     assert min(rate.bits_per_cycle for rate in report.rates) >= 126
     for timing in report.timings:
         # An encryption's latency includes the whole API. A verdict is spared only the three cycles
         # that bring the nonce to the cipher: the instruction, its header and the input register.
         inside = timing.latency - 3 * (timing.operation == "decrypt")
-        assert timing.new_key or inside <= published + sum(blocks_of(timing)), timing
+        assert timing.new_key or inside <= published + sum(sizes_of(timing, 16)), timing

@@ -1,26 +1,13 @@
 """LLAMA: the model against the paper, and the README's claims against simulation."""
 
-import asyncio
-import re
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 from random import Random
 
 import pytest
 
 from cipherbench.cores.llama import model
-from cipherbench.flows import simulator
-from cipherbench.harness.design_steps import DesignSteps
 from cipherbench.harness.verification.operations import Case, Operations
-from cipherbench.harness.verification.suite import protocol_of
-from cipherbench.harness.verification.verdict import find_fault, split_output
-from support import new_runner
-
-README = Path(model.__file__).with_name("README.md").read_text()
-FORMULAS = {
-    (core, figure): formula
-    for core, figure, formula in re.findall(r"^\| (.+) \| (.+) \| `(.+)` \|$", README, re.MULTILINE)
-}
 
 # Figure 4.3 of the paper.
 KEY = bytes(reversed(range(32)))
@@ -83,18 +70,18 @@ def test_model_refuses_input_beyond_the_limits(iv, ad, size, reason) -> None:
         model.decrypt(KEY, iv, ad, bytes(size + 16))
 
 
-def check_formulas(report, core: str, figures: dict[str, str], **values: int) -> None:
+def check_formulas(report, cycles, figures):
     """`figures` gives the field of a Timing that each row of the README predicts."""
     loaded = {(t.operation, t.size): t for t in report.timings if not t.new_key}
     assert {operation for operation, _ in loaded} == {"encrypt", "decrypt"}
     for timing in report.timings:
-        names = {"L": timing.size // 16, **values}
+        blocks = timing.size // 16
         if timing.new_key:
             more = timing.cycles - loaded[timing.operation, timing.size].cycles
-            assert more == eval(FORMULAS[core, "more for a new key"], names), timing
+            assert more == cycles("more for a new key", L=blocks), timing
             continue
         for figure, field in figures.items():
-            assert getattr(timing, field) == eval(FORMULAS[core, figure], names), (figure, timing)
+            assert getattr(timing, field) == cycles(figure, L=blocks), (figure, timing)
 
 
 @pytest.mark.parametrize(
@@ -108,8 +95,9 @@ def check_formulas(report, core: str, figures: dict[str, str], **values: int) ->
         ("llama-16d1u-x2", "two pipelines", 16, 96),
     ],
 )
-def test_api_cycles_follow_the_readme(verified, design, core, depth, max_l) -> None:
-    check_formulas(verified(design), core, {"message": "cycles"}, D=depth, MAX_L=max_l)
+def test_api_cycles_follow_the_readme(timed, readme, design, core, depth, max_l) -> None:
+    cycles = partial(readme, "llama", core, D=depth, MAX_L=max_l)
+    check_formulas(timed(design), cycles, {"message": "cycles"})
 
 
 @pytest.mark.parametrize(
@@ -122,31 +110,20 @@ def test_api_cycles_follow_the_readme(verified, design, core, depth, max_l) -> N
         ("llama-4d4u-x2-line+L=2", "line, two pipelines", 4),
     ],
 )
-def test_line_cycles_follow_the_readme(verified, design, core, depth) -> None:
+def test_line_cycles_follow_the_readme(timed, readme, design, core, depth) -> None:
     figures = {"between lines": "interval", "latency": "latency", "last block taken to tag": "tail"}
-    check_formulas(verified(design), core, figures, D=depth)
+    check_formulas(timed(design), partial(readme, "llama", core, D=depth), figures)
 
 
 @pytest.fixture
-def bench(catalogue, shared_workspace):
+def bench(catalogue, run_cases):
     """bench(name): a maker of operations, and a function that runs some and gives their data."""
 
     def build(name):
-        (design,) = catalogue.select([name])
-        protocol = protocol_of(design)
-
-        async def simulate(script):
-            steps = DesignSteps(new_runner(shared_workspace), name, design.sources())
-            step = simulator.simulation_step(await steps.rtl_gates(), script)
-            return (await steps.run(step, "simulate"))[simulator.TRANSFERS]
+        design = catalogue.designs[name]
 
         def run(*operations):
-            case = Case("custom", "refusal", operations)
-            job, placed = protocol.encode(case)
-            log = asyncio.run(simulate(simulator.write_script(protocol.streams, [job])))
-            (trace,) = simulator.read_traces(log, protocol.streams)
-            assert find_fault(protocol, case, placed, trace) is None
-            outputs = split_output(protocol, placed, trace)[:-1]
+            ((placed, outputs, _),) = run_cases(name, [Case("custom", "refusal", operations)])
             return [
                 b"".join(
                     word.value.to_bytes(design.table.width // 8)

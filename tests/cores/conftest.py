@@ -1,0 +1,106 @@
+"""Ways to run a design's RTL, and to read its README's tables."""
+
+import asyncio
+from functools import cache
+from unittest.mock import patch
+
+import pytest
+
+from cipherbench.flows import simulator
+from cipherbench.harness.design_steps import DesignSteps
+from cipherbench.harness.verification import cases, timing
+from cipherbench.harness.verification.interfaces import protocol_of
+from cipherbench.harness.verification.verdict import find_fault, split_output
+from cipherbench.harness.verify import verify_designs
+from support import ROOT, new_runner
+
+
+@pytest.fixture(scope="session")
+def timed(catalogue, shared_workspace):
+    """timed(name): the report on a design's known answers and timing cases alone.
+
+    That is a small part of the work of `verified`, and its keys and data are others.
+    """
+
+    @cache
+    def report(name, sizes=timing.SIZES):
+        designs, runner = catalogue.select([name]), new_runner(shared_workspace)
+        with (
+            patch.object(cases, "generated_cases", return_value=[]),
+            patch.object(timing, "SIZES", sizes),
+        ):
+            (verdict,) = verify_designs(designs, runner, seed=1)
+        assert verdict.exit_status == 0, str(verdict)
+        accepted = {size for size in sizes if designs[0].limits.accepts(0, size)}
+        assert verdict.report.timings
+        assert accepted <= {each.size for each in verdict.report.timings}
+        return verdict.report
+
+    return report
+
+
+@pytest.fixture(scope="session")
+def run_jobs(catalogue, shared_workspace):
+    """run_jobs(name, jobs): the trace of each job on the design's RTL."""
+
+    async def traces(name, jobs, family):
+        (design,) = catalogue.select([name])
+        streams = protocol_of(design).streams
+        steps = DesignSteps(new_runner(shared_workspace), name, design.sources(family))
+        gates, script = await steps.rtl_gates(), simulator.write_script(streams, jobs)
+        outputs = await steps.run(simulator.simulation_step(gates, script), "simulate")
+        return simulator.read_traces(outputs[simulator.TRANSFERS], streams)
+
+    return lambda name, jobs, family=None: asyncio.run(traces(name, jobs, family))
+
+
+@pytest.fixture(scope="session")
+def run_cases(catalogue, run_jobs):
+    """run_cases(name, cases): what was observed in each case. Every one must pass."""
+
+    def observed(name, chosen):
+        protocol, found = protocol_of(catalogue.designs[name]), []
+        jobs, plans = zip(*map(protocol.encode, chosen), strict=True)
+        for case, planned, trace in zip(chosen, plans, run_jobs(name, jobs), strict=True):
+            outputs = split_output(protocol, planned, trace)[:-1]
+            placed = [
+                plan._replace(
+                    exchange=protocol.as_framed(operation, plan.exchange, [w.value for w in words])
+                )
+                for operation, plan, words in zip(case.operations, planned, outputs, strict=True)
+            ]
+            assert find_fault(protocol, case, placed, trace) is None, case.name
+            found.append(timing.Observed(placed, outputs, trace))
+        return found
+
+    return observed
+
+
+@pytest.fixture(scope="session")
+def readme():
+    """readme(folder, *labels, **values): the value of the formula that follows those cells in a
+    table of the folder's README. With `cell=-2` it is the row's last but one, and so on."""
+
+    @cache
+    def rows(folder):
+        lines = (ROOT / "cores" / folder / "README.md").read_text().splitlines()
+        return [
+            tuple(cell.strip(" `") for cell in line.split("|")[1:-1])
+            for line in lines
+            if line.startswith("|")
+        ]
+
+    def figure(folder, *labels, cell=None, **values):
+        (row,) = (row for row in rows(folder) if row[: len(labels)] == labels)
+        return eval(row[cell or len(labels)], values)
+
+    return figure
+
+
+@pytest.fixture(scope="session")
+def sizes_of():
+    """sizes_of(timing, unit): how many whole units of AD and of message were timed."""
+    return lambda timing, unit: (
+        timing.size // unit * (timing.content != "message"),
+        timing.size // unit * (timing.content != "ad"),
+    )
