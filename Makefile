@@ -27,6 +27,7 @@ site: .venv/run.ok
 # The generated pages. Tests hold that they are current.
 docs: .venv/run.ok
 	$(BIN)/python scripts/results_page.py
+	$(BIN)/python scripts/readme_table.py
 	$(BIN)/python scripts/command_reference.py
 
 # The routers for the targets ice40 and nexus, and Dask.

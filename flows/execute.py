@@ -100,8 +100,11 @@ def _check_status(tool: str, status: int, log: str) -> None:
         kind = StoppedError if number in _FROM_OUTSIDE else FlowError
         raise kind(f"{tool} was killed by {signal.Signals(number).name}")
     if status:
-        cause = _ERROR_LINE.search(log)
-        raise FlowError(cause[0] if cause else f"{tool} crashed with status {status}")
+        errors = _ERROR_LINE.findall(log) or [f"{tool} crashed with status {status}"]
+        # A core's own word on an illegal parameter says more than the errors that follow from it.
+        # The outermost module's comes last.
+        own = [error for error in errors if "$error encountered" in error]
+        raise FlowError(own[-1] if own else errors[0])
 
 
 def _is_cut_short(output: Path) -> bool:

@@ -80,12 +80,18 @@ class Algorithm:
         assert model is not None
         try:
             if self.table.kind == "hash":
-                return model.digest(record.message)
+                return _as_bytes(model.digest(record.message))
             if self.table.kind == "block":
                 blocks = (
                     record.message[at : at + size] for at in range(0, len(record.message), size)
                 )
-                return b"".join(model.encrypt(record.key, block) for block in blocks)
-            return model.encrypt(record.key, record.nonce, record.ad, record.message)
+                return b"".join(_as_bytes(model.encrypt(record.key, block)) for block in blocks)
+            return _as_bytes(model.encrypt(record.key, record.nonce, record.ad, record.message))
         except Exception as error:
             raise InputError(f"the model of {self.name} failed: {error!r}") from None
+
+
+def _as_bytes(answer: object) -> bytes:
+    if not isinstance(answer, bytes | bytearray):
+        raise TypeError(f"it returned {type(answer).__name__}, and must return bytes")
+    return bytes(answer)

@@ -13,6 +13,9 @@ from cipherbench.harness.request import Request
 from cipherbench.harness.runner import Runner
 from cipherbench.harness.verification.suite import Suite
 
+_NO_INPUTS = {"commit", "modified", "version", "seeds"}
+_SAME_ON_EVERY_SEED = ("status", "verification", "timings", "rates", "area", "attempts")
+
 
 class Build:
     def __init__(self, request: Request, runner: Runner) -> None:
@@ -33,15 +36,39 @@ class Build:
 
         return await self.result_from(measure, request.provenance)
 
+    async def result_after(self, earlier: Result) -> Result:
+        """Only adds seeds to the earlier result, if it is of the very same inputs."""
+        request, recipe = self._request, earlier.provenance.recipe
+
+        async def outcome() -> tuple[str, dict[str, Any]]:
+            routing = await OpenFlow(request, self.steps).add_seeds(earlier)
+            if routing is None:
+                return await self._outcome(OpenFlow(request, self.steps).measure)
+            kept = {name: getattr(earlier, name) for name in _SAME_ON_EVERY_SEED}
+            return recipe, {**kept, "routes": routing[0], "critical_path": routing[1]}
+
+        before, today = (
+            made.model_dump(exclude=_NO_INPUTS)
+            for made in (earlier.provenance, request.provenance(recipe))
+        )
+        if earlier.routes and before == today and earlier.facts == request.design.facts:
+            return await self._result(outcome(), request.provenance)
+        return await self.result()
+
     async def result_from(
         self,
         measure: Callable[[Suite], Awaitable[Figures]],
         provenance: Callable[[str], Provenance],
     ) -> Result:
+        return await self._result(self._outcome(measure), provenance)
+
+    async def _result(
+        self, work: Awaitable[tuple[str, dict[str, Any]]], provenance: Callable[[str], Provenance]
+    ) -> Result:
         """A design that fails gives a result with its reason and no figures."""
         request = self._request
         try:
-            recipe, outcome = await self._outcome(measure)
+            recipe, outcome = await work
         except FlowError as error:
             status = "does not fit" if isinstance(error, DoesNotFitError) else "failed"
             recipe, attempts = self.steps.chosen

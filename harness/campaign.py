@@ -42,18 +42,26 @@ def requests_of(config: Config, catalogue: Catalogue) -> list[Request]:
 
 
 def run_campaign(
-    requests: Sequence[Request], runner: Runner, keep: Callable[[Result], object]
+    requests: Sequence[Request],
+    runner: Runner,
+    keep: Callable[[Result], object],
+    earlier: Iterable[Result] = (),
 ) -> Outcome:
-    """Hands each result to `keep` as soon as it is whole, unless one of its tools was stopped."""
+    """Hands each result to `keep` as soon as it is whole, unless one of its tools was stopped.
+
+    The seeds of an `earlier` result of the same inputs are not routed again.
+    """
     outcome = Outcome()
+    begun = {(result.design, result.target): result for result in earlier}
 
     def refuse(request: Request, error: Exception) -> None:
         runner.progress.say(f"error: {request}: {error}")
         outcome.errors[request.design.name, request.target_name] = str(error)
 
     async def measure(plan: Plan) -> None:
+        so_far = begun.get((plan.request.design.name, plan.request.target_name))
         try:
-            result, conclusive = await _result(plan, runner)
+            result, conclusive = await _result(plan, runner, so_far)
         except (InputError, SourceError) as error:
             refuse(plan.request, error)
         else:
@@ -95,7 +103,7 @@ async def _a_few_at_a_time(work: Iterable[Awaitable[None]], runner: Runner) -> N
         await asyncio.gather(*under_way, return_exceptions=True)
 
 
-async def _result(plan: Plan, runner: Runner) -> tuple[Result, bool]:
+async def _result(plan: Plan, runner: Runner, earlier: Result | None) -> tuple[Result, bool]:
     """The result, and whether it says something of the design."""
     request = plan.request
     if kept := runner.cache.get(plan.key, [RESULT]):
@@ -109,7 +117,7 @@ async def _result(plan: Plan, runner: Runner) -> tuple[Result, bool]:
     from cipherbench.harness.build import Build
 
     build = Build(request, runner)
-    result = await build.result()
+    result = await (build.result_after(earlier) if earlier else build.result())
     failures, stopped = build.steps.failures, isinstance(build.error, StoppedError)
     if build.error:
         log = f"\n  log: {build.error.log}" if build.error.log else ""
@@ -119,6 +127,6 @@ async def _result(plan: Plan, runner: Runner) -> tuple[Result, bool]:
         # A time-out or a crash may not happen again, so the next run tries those steps anew.
         for failure in failures:
             runner.progress.say(f"warning: {request}: {failure}")
-    else:
+    elif not earlier:  # the cache holds only what was measured here
         runner.cache.put(plan.key, {RESULT: result.model_dump_json().encode()})
     return result, not stopped

@@ -1,7 +1,7 @@
 """Yosys and nextpnr: synthesise, verify the netlist, place and route."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from cipherbench.db import records
@@ -25,6 +25,7 @@ from cipherbench.harness.search import choose_recipe
 from cipherbench.harness.verification.report import Report
 from cipherbench.harness.verification.suite import Suite
 
+Routing = tuple[list[records.Route], records.CriticalPath | None]
 NO_SEED_ROUTED = "route: every seed ran out of time. Raise time_limit in the config"
 
 
@@ -84,7 +85,7 @@ class OpenFlow:
         mapped = await self.map(recipe)
         # Routing is the long step, so it does not wait for the verdict on the netlist.
         verifying = asyncio.create_task(self._verify(suite, recipe))
-        routing = asyncio.create_task(self._route(recipe))
+        routing = asyncio.create_task(self._route(recipe, {}, None))
         await gather([verifying, routing])
         area = _area_record(mapped.usage)
         return Figures(area, recipe, *verifying.result(), *routing.result(), attempts)
@@ -122,20 +123,35 @@ class OpenFlow:
         replay += [] if self._request.target_name in packaged_targets() else ["--config", "CONFIG"]
         return level, await self._steps.verified(suite, gates, "netlist", *replay)
 
-    async def _route(self, recipe: str) -> tuple[list[records.Route], records.CriticalPath | None]:
+    async def add_seeds(self, earlier: records.Result) -> Routing | None:
+        """Routes the seeds that the result lacks. None if the area is no longer the same."""
+        recipe = earlier.provenance.recipe
+        if _area_record((await self.map(recipe)).usage) != earlier.area:
+            return None
+        known = {route.seed: route.fmax_mhz for route in earlier.routes if route.fmax_mhz}
+        return await self._route(recipe, known, earlier.critical_path)
+
+    async def _route(
+        self, recipe: str, known: Mapping[int, float], path: records.CriticalPath | None
+    ) -> Routing:
+        """`known` has the clocks of seeds that need no routing, and `path` is one of theirs."""
         seeds = self._request.seeds
         if not seeds:
             return [], None
-        clocks = dict(zip(seeds, await gather(self.clock(recipe, s) for s in seeds), strict=True))
-        routed = sorted((clock.fmax_mhz, seed, clock) for seed, clock in clocks.items() if clock)
+        due = [seed for seed in seeds if seed not in known]
+        clocks = dict(zip(due, await gather(self.clock(recipe, s) for s in due), strict=True))
+        mhz = {**known, **{seed: clock.fmax_mhz for seed, clock in clocks.items() if clock}}
+        routed = sorted((mhz[seed], seed) for seed in seeds if seed in mhz)
         if not routed:
             raise TimeLimitError(NO_SEED_ROUTED)
-        _, seed, middle = routed[(len(routed) - 1) // 2]
-        hops = tuple(records.PathHop(**hop._asdict()) for hop in middle.path)
-        return (
-            [records.Route(seed=s, fmax_mhz=c.fmax_mhz if c else None) for s, c in clocks.items()],
-            records.CriticalPath(seed=seed, start=middle.start, end=middle.end, hops=hops),
-        )
+        _, seed = routed[(len(routed) - 1) // 2]
+        if path is None or path.seed != seed:
+            middle = clocks.get(seed) or await self.clock(recipe, seed)
+            if middle is None or middle.fmax_mhz != mhz[seed]:
+                raise FlowError(f"route: seed {seed} did not give its recorded clock again")
+            hops = tuple(records.PathHop(**hop._asdict()) for hop in middle.path)
+            path = records.CriticalPath(seed=seed, start=middle.start, end=middle.end, hops=hops)
+        return [records.Route(seed=s, fmax_mhz=mhz.get(s)) for s in seeds], path
 
 
 def _area_record(usage: Usage) -> records.Area:

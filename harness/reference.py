@@ -50,8 +50,8 @@ def outdated(
         result = shipped.get((request.design.name, request.target_name))
         if result is None:
             reason: str | None = "missing"
-        elif len(result.provenance.seeds) < len(request.seeds):
-            reason = f"routed on {len(result.provenance.seeds)} of {len(request.seeds)} seeds"
+        elif result.status == "ok" and _routed(result) < len(request.seeds):
+            reason = f"routed on {_routed(result)} of {len(request.seeds)} seeds"
         elif result.facts != request.design.facts:
             reason = "the description has changed"
         else:
@@ -61,10 +61,15 @@ def outdated(
     return due
 
 
+def _routed(result: Result) -> int:
+    """A seed that ran out of time does not count."""
+    return sum(route.fmax_mhz is not None for route in result.routes)
+
+
 def renew(requests: Sequence[Request], runner: Runner, folder: Path = FOLDER) -> Outcome:
     def keep(result: Result) -> None:
         # A crash or a fault in the RTL is no reference; "does not fit" is a finding.
         if result.status != "failed":
             write_reference(result, folder)
 
-    return run_campaign(requests, runner, keep)
+    return run_campaign(requests, runner, keep, read_reference(folder))

@@ -16,12 +16,13 @@ from statistics import median
 from typing import NamedTuple
 
 from cipherbench.flows.tools import SIMULATOR, YOSYS, PinnedTool
+from cipherbench.harness import labels
 from cipherbench.harness.scheduling.costs import Costs
 from cipherbench.harness.workspace import Workspace
 
 CORES = 2
 REPEATS = 5
-VERIFICATION = ("elaborate", "verify RTL", "expand netlist", "verify netlist")
+VERIFICATION = (labels.ELABORATE, labels.EXPAND_NETLIST, *map(labels.verify, ("RTL", "netlist")))
 
 
 class Timed(NamedTuple):

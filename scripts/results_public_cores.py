@@ -43,8 +43,7 @@ class PublicCore(Record):
     ours: str
     commands: tuple[str, ...]
     note: str | None = None
-    figures: Figures | None = None
-    """None if it fails verification."""
+    figures: Figures
 
 
 def public_cores() -> list[PublicCore]:
@@ -69,9 +68,8 @@ def section(evidence: Evidence) -> list[str]:
         lines.append([code(design), design.removesuffix("-iter"), *cells])
         for core in theirs:
             link = f"[{core.name}](https://github.com/{core.repository}/tree/{core.commit})"
-            cells = core.figures.cells() if core.figures else [*[MISSING] * 7, "fails verification"]
-            lines.append([link, core.algorithm, *cells])
-        measured = {core.name: core.figures for core in theirs if core.figures}
+            lines.append([link, core.algorithm, *core.figures.cells()])
+        measured = {core.name: core.figures for core in theirs}
         name, best = max(measured.items(), key=lambda item: item[1].tpa)
         if ours is None:
             answers.append(f"{code(design)} is {UNMEASURED}.")
@@ -81,7 +79,7 @@ def section(evidence: Evidence) -> list[str]:
                 "options."
             )
         else:
-            among = ", the best of those that have figures" * (len(measured) > 1)
+            among = ", the best of these" * (len(measured) > 1)
             ratio = Ratio(ours.tpa / best.tpa)
             answers.append(f"{code(design)} has {ratio} the throughput per LUT of {name}{among}.")
     headings = ["core", "algorithm", ">LUTs", ">FFs", ">MHz", ">seeds", ">bits/cycle", ">Mbit/s"]
@@ -92,10 +90,9 @@ def section(evidence: Evidence) -> list[str]:
         bullets(
             [
                 "Ours were tuned for this device and these tools, and spend flip-flops to save "
-                "LUTs and gain clock. The others were built as published.",
-                "The public Ascon cores that have figures implement Ascon-128, v1.2 or older: 64 "
-                "bits for six rounds. Ours is the standard's Ascon-AEAD128, 128 bits for eight, "
-                "which alone gives it 1.5× the bits a round.",
+                "LUTs and gain clock. The others were built as published, except as noted here.",
+                "Ascon-128 takes 64 bits for six rounds. Ascon-128a and the standard's "
+                "Ascon-AEAD128 take 128 for eight, which alone gives them 1.5× the bits a round.",
                 *(f"{core.name} {core.note}" for core in cores if core.note),
                 "Their files and results do not ship. "
                 f"[{DATA.name}](../scripts/{DATA.name}) has the commands that measure them.",

@@ -33,9 +33,9 @@ def verified(catalogue, shared_workspace):
     """verified(name): the report on a design's RTL, which must pass."""
 
     @cache
-    def report(name, seed=0):
+    def report(name):
         runner = new_runner(shared_workspace)
-        (verdict,) = verify_designs(catalogue.select([name]), runner, seed=seed)
+        (verdict,) = verify_designs(catalogue.select([name]), runner)
         assert verdict.exit_status == 0, str(verdict)
         return verdict.report
 

@@ -13,6 +13,7 @@ from made_up import result
 sys.path.insert(0, str(Path(__file__).parents[1] / "scripts"))
 
 import command_reference
+import readme_table
 import results_page
 import results_public_cores
 
@@ -41,6 +42,13 @@ def test_the_results_page_is_current(shipped):
     links = re.findall(r"\]\((?!https:|#)([^)]+)\)", text)
     assert "results-scatter.svg" in links
     assert [link for link in links if not (results_page.PAGE.parent / link).exists()] == []
+
+
+def test_the_readmes_table_is_current(shipped):
+    text = readme_table.README.read_text(encoding="utf-8")
+    assert text == readme_table.with_headline(text, shipped[0]), "run `make docs`"
+    only = Archive(given=[result("only", luts=4321)]).candidates(lambda summary: None)
+    assert "| 1 | `only` | 128 | 4,321 |" in readme_table.with_headline(text, only)
 
 
 def test_the_command_reference_is_current():

@@ -2,12 +2,19 @@
 
 import pytest
 
-from cipherbench.db.reference import read_reference
+from cipherbench.db.records import Route
+from cipherbench.db.reference import read_reference, write_reference
 from cipherbench.flows import tools
+from cipherbench.harness.campaign import requests_of
 from cipherbench.harness.catalogue import Catalogue
 from cipherbench.harness.config import Config
-from cipherbench.harness.reference import reference_requests, requests_like_reference
-from support import cipherbench
+from cipherbench.harness.reference import (
+    outdated,
+    reference_requests,
+    renew,
+    requests_like_reference,
+)
+from support import cipherbench, measure, new_runner
 
 
 def test_every_shipped_result_is_one_that_the_configs_ask_for():
@@ -15,6 +22,57 @@ def test_every_shipped_result_is_one_that_the_configs_ask_for():
     assert {(result.design, result.target) for result in read_reference()} <= asked
     assert ("aes-lbbb-serial", "ge") in asked
     assert ("aes256-pipe", "ge") not in asked
+
+
+@pytest.fixture
+def complete(catalogue, shared_workspace, tmp_path):
+    """complete(**changes): a mixer's one-seed result, so changed, is renewed for three seeds."""
+    settings = {"designs": ["mixer-plain"], "targets": ["ecp5"]}
+    (first,) = measure(catalogue, shared_workspace, **settings).values()
+    requests = requests_of(Config(**settings, seeds=3), catalogue)
+
+    def renewed(**changes):
+        write_reference(first.model_copy(update=changes), tmp_path)
+        assert outdated(requests, catalogue, tmp_path)
+        (result,) = renew(requests, new_runner(shared_workspace), tmp_path).results
+        return result
+
+    renewed.first = first
+    return renewed
+
+
+def test_seeds_added_later_give_what_one_run_gives(complete, catalogue, shared_workspace):
+    # Under its usual name this result would be cached, and the tests below would be given it.
+    target = {"targets": ["alike"], "target": {"alike": Config().find_target("ecp5")}}
+    (whole,) = measure(
+        catalogue, shared_workspace, designs=["mixer-plain"], seeds=3, **target
+    ).values()
+    apart = {"created", "logs", "target"}
+    assert complete().model_dump(exclude=apart) == whole.model_dump(exclude=apart)
+
+
+def test_a_recorded_seed_is_kept_only_for_the_same_inputs_and_area(complete):
+    first, marked = complete.first, (Route(seed=1, fmax_mhz=9999),)
+    assert complete(routes=marked).routes[0] == marked[0]
+    for change in (
+        {"area": first.area.model_copy(update={"ffs": 1})},
+        {"provenance": first.provenance.model_copy(update={"sources_digest": "other"})},
+    ):
+        assert complete(routes=marked, **change).routes[0] == first.routes[0]
+
+
+def test_a_recorded_clock_that_does_not_come_again_is_an_error(complete):
+    routes = tuple(Route(seed=seed, fmax_mhz=mhz) for seed, mhz in [(1, 1), (2, 2)])
+    result = complete(routes=routes)
+    assert result.status == "failed"
+    assert result.reason == "route: seed 2 did not give its recorded clock again"
+
+
+def test_a_seed_that_ran_out_of_time_is_routed_again(complete):
+    lost = (*complete.first.routes, Route(seed=2, fmax_mhz=None), Route(seed=3, fmax_mhz=None))
+    provenance = complete.first.provenance.model_copy(update={"seeds": (1, 2, 3)})
+    result = complete(routes=lost, provenance=provenance)
+    assert [route.seed for route in result.routes if route.fmax_mhz] == [1, 2, 3]
 
 
 def test_a_core_gets_the_targets_and_effort_of_the_reference(catalogue, monkeypatch):

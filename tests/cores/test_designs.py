@@ -42,6 +42,8 @@ def test_rtl_passes_and_its_cycles_do_not_depend_on_key_or_data(verified, timed,
         ("ascon-aead128-iter+ROUNDS=4", "ROUNDS must be 1 or 2"),
         ("chacha20-iter+FIRST_COUNTER=1", "FIRST_COUNTER must be a multiple of 4"),
         ("elmd-6-6-iter+ROUNDS=8", "ROUNDS must be 6 or 10"),
+        ("llama-4d4u+UNROLL=8", "UNROLL must be 1, 2 or 4"),
+        ("llama-4d4u+UNROLL=3", "UNROLL must be 1, 2 or 4"),
         ("llama-4d4u+PIPELINES=3", "PIPELINES must be 1 or 2"),
     ],
 )

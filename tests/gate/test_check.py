@@ -7,7 +7,7 @@ from statistics import median
 
 import pytest
 
-from cipherbench.harness.cli.measure import open_config
+from cipherbench.harness.cli.selection import open_config
 from cipherbench.harness.errors import InputError
 from cipherbench.harness.gate.baseline import read_baseline
 from cipherbench.harness.gate.check import Gate
