@@ -205,6 +205,7 @@ def test_bad_usage(workspace, args, message):
         ("toy.core", "toy.sv", "gone.sv", 2, r"cannot read .*my cores/gone\.sv"),
         ("toy.core", "  W: {", "  WIDTH: {", 2, r"my cores/toy\.core: .*W"),
         ("model.py", "AEAD, ODD", "import nothing\nAEAD, ODD", 2, r"model\.py does not load"),
+        ("model.py", "return masked", "masked", 2, r"returned NoneType, and must return bytes"),
         ("toy.core", "[cipherbench:test:api]", "[cipherbench:test:none]", 2, "finds no core"),
         ("designs.toml", '"toy.txt"', '"gone.txt"', 2, r"cannot read .*gone\.txt"),
         ("toy.txt", "CT = 0F", "CT = 1F", 2, r"toy\.txt:1: the model gives another answer"),
