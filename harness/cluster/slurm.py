@@ -27,13 +27,13 @@ class _Job(SLURMJob):  # type: ignore[misc]
 def slurm_cluster(settings: Slurm, folder: Path) -> SLURMCluster:
     """Under TLS, with a key made for this run. `folder` takes that key and the jobs' logs."""
     # dask-jobqueue puts paths into the job script as they are.
-    for path in (str(folder), sys.executable):
-        if shlex.quote(path) != path:
-            raise InputError(f"for Slurm, the path {path} may hold no spaces or special characters")
+    if shlex.quote(str(folder)) != str(folder):
+        raise InputError(f"for Slurm, the path {folder} may hold no spaces or special characters")
     try:
         return SLURMCluster(
             job_cls=_Job,
             job_name="cipherbench",
+            python=shlex.quote(sys.executable),
             queue=settings.partition,
             account=settings.account,
             walltime=settings.walltime,

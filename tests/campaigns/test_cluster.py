@@ -180,7 +180,8 @@ def test_tls_is_set_up_as_the_manual_says(local, started, tmp_path):
     assert set(figures(tmp_path / "ws")) < set(local)
 
 
-def test_the_slurm_job_script(tmp_path):
+def test_the_slurm_job_script(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "executable", "/my tools/python")
     settings = Slurm(
         jobs=3,
         cores=8,
@@ -202,7 +203,7 @@ def test_the_slurm_job_script(tmp_path):
         "#SBATCH -t 1-06:00:00",
     } <= set(script.splitlines())
     worker = script.splitlines()[-1]
-    assert worker.startswith(f"{sys.executable} -m distributed.cli.dask_worker tls://127.0.0.1:")
+    assert worker.startswith("'/my tools/python' -m distributed.cli.dask_worker tls://127.0.0.1:")
     for option in ("--nthreads 8", "--memory-limit 32.00GiB", f"--tls-key {tmp_path}/"):
         assert option in worker
 
