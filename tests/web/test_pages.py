@@ -101,8 +101,8 @@ def test_an_edit_makes_a_result_stale_while_the_site_is_up(tmp_path, monkeypatch
     cores = copy_toys(tmp_path / "cores")
     monkeypatch.setenv("CIPHERBENCH_CORES", str(cores))
     watched = WatchedStaleness()
-    logic = watched().catalogue.find("toy-8").logic_digest("ecp5")
-    made = summary_of(result("toy-8", logic_digest=logic))
+    toy = watched().catalogue.find("toy-8")
+    made = summary_of(result("toy-8", logic_digest=toy.logic_digest("ecp5"), facts=toy.facts))
     assert watched()(made) is None
     assert watched() is watched()
     edit(cores / "toy.sv", "cipher ();", "cipher (); wire more;")
