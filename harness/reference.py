@@ -9,14 +9,24 @@ from cipherbench.flows.errors import MissingToolError
 from cipherbench.harness.campaign import Outcome, requests_of, run_campaign
 from cipherbench.harness.catalogue import Catalogue
 from cipherbench.harness.config import PACKAGED, Config, read_config
+from cipherbench.harness.open_flow import NO_SEED_ROUTED
 from cipherbench.harness.request import Request
 from cipherbench.harness.runner import Runner
 from cipherbench.harness.staleness import staleness
+
+UNROUTED = "no seed was routed"
+# A design that is too congested for this small device keeps its router busy for hours.
+_TIME_LIMITS = {"ice40": 600}
 
 
 def reference_configs() -> tuple[Config, Config]:
     """For every design, and for the compact ones."""
     return read_config(PACKAGED / "reference.toml"), read_config(PACKAGED / "reference-small.toml")
+
+
+def config_for(target: str) -> Config:
+    (config,) = (config for config in reference_configs() if target in config.targets)
+    return config.replacing(time_limit=_TIME_LIMITS.get(target, config.time_limit))
 
 
 def reference_requests(catalogue: Catalogue) -> list[Request]:
@@ -72,4 +82,10 @@ def renew(requests: Sequence[Request], runner: Runner, folder: Path = FOLDER) ->
         if result.status != "failed":
             write_reference(result, folder)
 
-    return run_campaign(requests, runner, keep, read_reference(folder))
+    outcome = run_campaign(requests, runner, keep, read_reference(folder))
+    for result in outcome.results:
+        # Left out, it would be due for ever.
+        if result.reason == NO_SEED_ROUTED:
+            reason = f"{UNROUTED} within {runner.time_limit:g} s"
+            write_reference(result.model_copy(update={"reason": reason}), folder)
+    return outcome

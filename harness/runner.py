@@ -44,7 +44,7 @@ class Runner:
         self.progress = progress
         self.cache = Cache(cache or workspace.cache, progress.say)
         self.costs = Costs(workspace.cache)
-        self._time_limit = time_limit
+        self.time_limit = time_limit
         self._pool = pool or ThisMachine(progress.say, jobs)
         self._slots = Slots(self._pool, jobs)
         self._turns = WeakValueDictionary[str, asyncio.Lock]()
@@ -92,7 +92,7 @@ class Runner:
             if built_meanwhile := self.cache.get(step.digest, step.outputs):
                 return built_meanwhile
             with self.progress.running(label, lambda: self.cores):
-                done = await slot.machine.execute(step, folder, self._time_limit, slot.memory)
+                done = await slot.machine.execute(step, folder, self.time_limit, slot.memory)
                 (self.workspace.logs / log_name(step)).write_bytes(done.log)
                 if isinstance(done.outcome, FlowError):
                     raise done.outcome

@@ -10,10 +10,11 @@ from cipherbench.db.criteria import Criteria
 from cipherbench.db.published import ROUTED_TARGET
 from cipherbench.db.rows import NOISE_SEEDS, Row, row_of
 from cipherbench.db.text import MISSING, number
+from cipherbench.harness.reference import UNROUTED
 
 HOLDS, FAILS = "holds", "does not hold"
 CLOSE, UNMEASURED, UNTESTABLE = "too close to call", "not measured yet", "cannot be tested here"
-TOO_LARGE = "does not fit"
+TOO_LARGE, CONGESTED = "does not fit", "not routed in time"
 AREA_TARGET = "xc7"
 EQUAL = 0.9
 """The share of a throughput that counts as equal to it."""
@@ -96,6 +97,8 @@ class Evidence:
         found = self.candidates.get((design, target))
         if found and found.result.status == TOO_LARGE and found.objection == found.result.reason:
             return TOO_LARGE
+        if found and (found.objection or "").startswith(f"failed: {UNROUTED}"):
+            return CONGESTED
         return UNMEASURED
 
     def value(self, design: str, field: Field, target: str = ROUTED_TARGET) -> float | None:

@@ -164,12 +164,14 @@ def test_a_compact_design_has_figures_or_the_reason_for_none():
         result("large", **too_large),
         result("large", target="ge", luts=90_000, clocks=()),
         result("changed", **too_large),
+        result("dense", target="ice40", status="failed", reason="no seed was routed within 9 s"),
         stale=lambda summary: "new logic" if summary.design == "changed" else None,
     )
     assert "| aead | `small` | 2,000 | 2,500 | 50.0 | 1 | 400 | 0.200 | 7,000 |" in page
     assert "| aead | `large` | does not fit | – | – | – | – | – | 90,000 |" in page
     assert f"| aead | `changed` | {UNMEASURED} | – | – | – | – | – | {UNMEASURED} |" in page
-    assert "| ice40 | 1 of 3 | 0 | 1 | `changed` |" in page
+    assert "| aead | `dense` | not routed in time | – |" in page
+    assert "| ice40 | 1 of 4 | 0 | 1 | `changed` |" in page
     assert "`large` has no figures on ice40: needs 9,000 cells" in page
 
 

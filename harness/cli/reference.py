@@ -29,7 +29,7 @@ def reference(
 ) -> None:
     """Renew the reference results that are stale or missing."""
     from cipherbench.harness.catalogue import Catalogue
-    from cipherbench.harness.reference import outdated, reference_configs, reference_requests, renew
+    from cipherbench.harness.reference import config_for, outdated, reference_requests, renew
 
     catalogue = Catalogue()
     names = {design.name for design in catalogue.select(designs or ["*"])}
@@ -47,7 +47,9 @@ def reference(
         print("No reference result is stale.")
     if check or not due:
         raise finish(int(bool(due)), catalogue)
-    settings, _ = reference_configs()
-    with runners(open_workspace(workspace), settings, jobs, None, scheduler) as new_runner:
-        outcome = renew([request for request, _ in due], new_runner())
-    raise finish(outcome.exit_status, catalogue)
+    place, status = open_workspace(workspace), 0
+    for target in dict.fromkeys(request.target_name for request, _ in due):
+        with runners(place, config_for(target), jobs, None, scheduler) as new_runner:
+            outcome = renew([r for r, _ in due if r.target_name == target], new_runner())
+        status = max(status, outcome.exit_status)
+    raise finish(status, catalogue)
