@@ -5,7 +5,7 @@ from pathlib import Path
 
 import results_public_cores
 from markdown_blocks import bullets, code, page, table
-from results_evidence import TOO_LARGE, UNMEASURED, Evidence, claims_table
+from results_evidence import CONGESTED, TOO_LARGE, UNMEASURED, Evidence, claims_table
 from results_findings import QUESTIONS
 
 from cipherbench.db.archive import Archive, Candidate
@@ -208,14 +208,14 @@ def _coverage(evidence: Evidence, wanted: Wanted) -> list[str]:
                 target,
                 f"{len(rows)} of {len(designs)}",
                 str(seeded) if any(row.seeds for row in rows) else MISSING,
-                str(list(absent.values()).count(TOO_LARGE)),
+                *(str(list(absent.values()).count(why)) for why in (TOO_LARGE, CONGESTED)),
                 _names([design for design, why in absent.items() if why == UNMEASURED], designs),
             ]
         )
     headings = ["target", ">designs with figures", f">with {NOISE_SEEDS} seeds", ">too large"]
     return [
         "## Coverage",
-        table([*headings, UNMEASURED], lines),
+        table([*headings, f">{CONGESTED}", UNMEASURED], lines),
         bullets(
             f"{code(design)} has no figures on {target}: {markdown_text(found.objection)}"
             for (design, target), found in evidence.candidates.items()
