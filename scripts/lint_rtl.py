@@ -3,6 +3,7 @@
 It also lints the top of each core's `sim` target, with the testbench, and the toy of `new`.
 """
 
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -67,5 +68,7 @@ def main(starter: Path) -> int:
 
 
 if __name__ == "__main__":
+    if not shutil.which("verilator"):
+        sys.exit("The RTL's lint needs Verilator: apt-get install verilator")
     with tempfile.TemporaryDirectory() as folder:
         sys.exit(main(Path(folder)))
