@@ -1,5 +1,7 @@
 """The results that ship, and `run --like-reference`."""
 
+from itertools import product
+
 import pytest
 
 from cipherbench.db.records import Route
@@ -8,6 +10,7 @@ from cipherbench.flows import tools
 from cipherbench.harness.campaign import requests_of
 from cipherbench.harness.catalogue import Catalogue
 from cipherbench.harness.config import Config
+from cipherbench.harness.open_flow import OpenFlow
 from cipherbench.harness.reference import (
     outdated,
     reference_requests,
@@ -17,11 +20,22 @@ from cipherbench.harness.reference import (
 from support import cipherbench, measure, new_runner
 
 
-def test_every_shipped_result_is_one_that_the_configs_ask_for():
-    asked = {(r.design.name, r.target_name) for r in reference_requests(Catalogue())}
-    assert {(result.design, result.target) for result in read_reference()} <= asked
-    assert ("aes-lbbb-serial", "ge") in asked
-    assert ("aes256-pipe", "ge") not in asked
+def test_no_reference_result_is_missing_or_left_over():
+    designs = set(Catalogue().designs)
+    compact = {name for name in designs if name.endswith(("-iter", "-round", "-serial"))}
+    wanted = {*product(designs, ("ecp5", "xc7")), *product(compact, ("ice40", "ge"))}
+    assert {(r.design.name, r.target_name) for r in reference_requests(Catalogue())} == wanted
+    assert {(r.design, r.target) for r in read_reference()} == wanted, "run `make reference`"
+
+
+def test_every_reference_result_has_its_seeds_unless_it_is_too_much_for_ice40():
+    for result in read_reference():
+        if result.target == "ice40" and result.status != "ok":
+            assert result.reason.startswith(("does not fit", "no seed was routed"))
+        else:
+            seeds = [route.seed for route in result.routes if route.fmax_mhz]
+            wanted = [1, 2, 3] if result.target in ("ecp5", "ice40") else []
+            assert (result.status, seeds) == ("ok", wanted), (result.design, result.target)
 
 
 @pytest.fixture
@@ -73,6 +87,22 @@ def test_a_seed_that_ran_out_of_time_is_routed_again(complete):
     provenance = complete.first.provenance.model_copy(update={"seeds": (1, 2, 3)})
     result = complete(routes=lost, provenance=provenance)
     assert [route.seed for route in result.routes if route.fmax_mhz] == [1, 2, 3]
+
+
+def test_a_design_that_no_seed_routes_is_recorded_and_no_longer_due(
+    catalogue, shared_workspace, tmp_path, monkeypatch
+):
+    async def cut_off(flow, recipe, seed):
+        return None
+
+    monkeypatch.setattr(OpenFlow, "clock", cut_off)
+    requests = requests_of(Config(designs=["mixer-plain"], seeds=11), catalogue)
+    runner = new_runner(shared_workspace)
+    runner.time_limit = 600
+    renew(requests, runner, tmp_path)
+    (result,) = read_reference(tmp_path)
+    assert (result.status, result.reason) == ("failed", "no seed was routed within 600 s")
+    assert outdated(requests, catalogue, tmp_path) == []
 
 
 def test_a_core_gets_the_targets_and_effort_of_the_reference(catalogue, monkeypatch):
