@@ -100,7 +100,9 @@ def _check_status(tool: str, status: int, log: str) -> None:
         kind = StoppedError if number in _FROM_OUTSIDE else FlowError
         raise kind(f"{tool} was killed by {signal.Signals(number).name}")
     if status:
-        errors = _ERROR_LINE.findall(log) or [f"{tool} crashed with status {status}"]
+        # nextpnr refuses an option in one unmarked line.
+        said = f": {log.strip()[:200]}" if len(log.strip().splitlines()) == 1 else ""
+        errors = _ERROR_LINE.findall(log) or [f"{tool} crashed with status {status}{said}"]
         # A core's own word on an illegal parameter says more than the errors that follow from it.
         # The outermost module's comes last.
         own = [error for error in errors if "$error encountered" in error]

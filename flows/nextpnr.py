@@ -1,6 +1,6 @@
 """Plans the nextpnr steps."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from cipherbench.flows.netlist import CLOCK, Netlist
 from cipherbench.flows.step import LOG, Step
@@ -14,7 +14,18 @@ PINS = "clock.pdc"
 def route_options(target: Target, recipe: Recipe) -> tuple[str, ...]:
     if target.route is None:
         return ()
-    return (*target.route, *(("--pdc", PINS) if target.clock_pin else ()), *recipe.route)
+    pins = ("--pdc", PINS) if target.clock_pin else ()
+    return (*target.route, *pins, *_not_given(recipe.route, target.route))
+
+
+def _not_given(arguments: Sequence[str], given: Sequence[str]) -> Iterator[str]:
+    """Leaves out the options that `given` has too, since nextpnr refuses one that stands twice."""
+    names, wanted = {argument.partition("=")[0] for argument in given}, True
+    for argument in arguments:
+        if argument.startswith("--"):
+            wanted = argument not in names
+        if wanted:
+            yield argument
 
 
 def pack_step(netlist: Netlist, target: Target) -> Step:

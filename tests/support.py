@@ -5,12 +5,14 @@ import re
 import shutil
 import subprocess
 import sys
+import tomllib
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
+from cipherbench.flows.target import Target
 from cipherbench.harness.campaign import requests_of, run_campaign
 from cipherbench.harness.config import Config
 from cipherbench.harness.progress import Progress
@@ -18,6 +20,14 @@ from cipherbench.harness.runner import Runner
 
 ROOT = Path(__file__).parents[1]
 TOY_CORES = ROOT / "tests" / "toy_cores"
+# Routes a toy several times as quickly as ecp5 does.
+SMALL_ECP5_TABLE = """
+[target.small]
+family = "ecp5"
+device = "A small ECP5"
+route = ["--12k", "--placer", "heap"]
+"""
+SMALL_ECP5 = Target(**tomllib.loads(SMALL_ECP5_TABLE)["target"]["small"])
 
 
 def new_runner(workspace, time_limit=900):

@@ -12,10 +12,11 @@ from cipherbench.db.records import Search
 from cipherbench.flows import execute as executing
 from cipherbench.flows import tools
 from cipherbench.flows.errors import MissingToolError, SourceError
-from cipherbench.flows.target import Target
+from cipherbench.flows.nextpnr import route_options
+from cipherbench.flows.target import Recipe, Target
 from cipherbench.harness.catalogue import Catalogue
 from cipherbench.harness.config import PACKAGED
-from support import copy_toys, edit, measure, require, unavailable
+from support import SMALL_ECP5, copy_toys, edit, measure, require, unavailable
 
 ICE40_SMALLEST = Target(family="ice40", device="an LP384", route=["--lp384", "--package", "qn32"])
 
@@ -37,7 +38,7 @@ def one(catalogue, shared_workspace):
 
 
 def test_a_long_path_behind_an_input_port_lowers_the_clock(one):
-    plain, deep = one("mixer-plain"), one("mixer-deep")
+    plain, deep = one("mixer-plain", SMALL_ECP5), one("mixer-deep", SMALL_ECP5)
     assert deep.fmax_mhz < plain.fmax_mhz / 2
     assert deep.critical_path.start.startswith("outside.in_data")
     delay = sum(hop.logic_ns + hop.routing_ns for hop in deep.critical_path.hops)
@@ -82,6 +83,28 @@ def test_gate_equivalents_count_nand2_as_one(one, tmp_path):
     assert theirs.by_kind["ff"] == 34 * 10
 
 
+@pytest.mark.parametrize(
+    ("own", "added"),
+    [
+        ("--12k", "--placer static --tmg-ripup"),
+        ("--12k --placer heap", "--tmg-ripup"),
+        ("--placer=heap --12k", "--tmg-ripup"),
+        ("--12k --tmg-ripup", "--placer static"),
+    ],
+)
+def test_a_target_s_option_replaces_the_recipe_s(own, added):
+    target = Target(family="ecp5", device="x", route=own.split())
+    recipe = Recipe(route=["--placer", "static", "--tmg-ripup"])
+    assert " ".join(route_options(target, recipe)) == f"{own} {added}"
+
+
+@pytest.mark.parametrize("option", ["--13k", "--seed=4"])
+def test_an_option_that_nextpnr_refuses_is_named(one, option):
+    result = one("mixer-plain", Target(family="ecp5", device="x", route=["--12k", option]))
+    assert result.status == "failed"
+    assert option.partition("=")[0] in result.reason
+
+
 def test_a_file_that_is_no_library_is_refused(one, tmp_path):
     (tmp_path / "x.lib").write_text("!<arch>\n")
     with pytest.raises(SourceError, match="is not a Liberty file"):
@@ -89,7 +112,7 @@ def test_a_file_that_is_no_library_is_refused(one, tmp_path):
 
 
 def test_block_ram_is_verified_before_it_is_mapped(one):
-    result = one("mixer-ram")
+    result = one("mixer-ram", SMALL_ECP5)
     assert (result.verification.level, result.area.brams) == ("pre-map", 1)
 
 
@@ -142,13 +165,13 @@ def test_native_tools_are_marked_and_not_comparable(one):
 
 
 def test_a_search_stores_its_attempts_and_routes_the_winner_on_other_seeds(one):
-    result = one("mixer-plain", search=Search(budget=2))
+    result = one("mixer-plain", SMALL_ECP5, search=Search(budget=2))
     assert {"default", "flat", "kept"} <= {attempt.recipe for attempt in result.attempts}
     routed = [attempt for attempt in result.attempts if attempt.seed]
     assert len(routed) == 2
     assert result.provenance.recipe == max(routed, key=lambda a: a.fmax_mhz / a.area).recipe
     assert not {attempt.seed for attempt in routed} & {route.seed for route in result.routes}
-    assert result.provenance.effort != one("mixer-plain").provenance.effort
+    assert result.provenance.effort != one("mixer-plain", SMALL_ECP5).provenance.effort
 
 
 def misbehaving(monkeypatch, code, when):
@@ -187,7 +210,8 @@ def test_a_seed_that_hangs_is_cut_off_and_counted(one, monkeypatch):
     misbehaving(
         monkeypatch, "import time; time.sleep(99)", lambda s: s.args[-2:] == ("--seed", "2")
     )
-    result = one("mixer-plain", Target(family="ecp5", device="x", route=["--12k"]), seeds=2)
+    target = SMALL_ECP5.model_copy(update={"route": (*SMALL_ECP5.route, "--speed", "7")})
+    result = one("mixer-plain", target, seeds=2)
     assert [route.fmax_mhz is None for route in result.routes] == [False, True]
     assert result.fmax_mhz == result.routes[0].fmax_mhz
 
@@ -198,7 +222,7 @@ def edited_mixer(tmp_path, shared_workspace):
         cores = copy_toys(Path(tempfile.mkdtemp(dir=tmp_path)) / "cores")
         for old, new in changes:
             edit(cores / "mixer" / "mixer.sv", old, new)
-        settings = {"designs": [design], "targets": [target]}
+        settings = {"designs": [design], "targets": [target], "target": {"small": SMALL_ECP5}}
         return measure(Catalogue([cores]), shared_workspace, **settings)[design]
 
     return result
@@ -218,7 +242,7 @@ def test_a_kept_module_with_no_register_has_its_own_area(edited_mixer):
 def test_designs_that_differ_only_in_their_block_rams_contents_are_routed_once(edited_mixer):
     def logs(word):
         filled = f"memory[16];\n    initial for (int i = 0; i < 16; i++) memory[i] = {word};"
-        return edited_mixer("mixer-ram", "ecp5", ("memory[16];", filled)).logs
+        return edited_mixer("mixer-ram", "small", ("memory[16];", filled)).logs
 
     first, second = logs("16'h1234"), logs("16'h4321")
     assert first["synthesise"] != second["synthesise"]
