@@ -11,7 +11,7 @@ from support import TOY_CORES, new_runner
 
 @pytest.fixture(scope="session", autouse=True)
 def _no_user_settings():
-    for name in ("CIPHERBENCH_CORES", "CIPHERBENCH_WORKSPACE"):
+    for name in ("CIPHERBENCH_CORES", "CIPHERBENCH_WORKSPACE", "PYTHONDONTWRITEBYTECODE"):
         os.environ.pop(name, None)
     os.environ["CIPHERBENCH_ALLOW_MODELS"] = "1"  # the toy cores'
 

@@ -17,7 +17,7 @@ from cipherbench.harness.reference import (
     renew,
     requests_like_reference,
 )
-from support import cipherbench, measure, new_runner
+from support import SMALL_ECP5, cipherbench, measure, new_runner
 
 
 def test_no_reference_result_is_missing_or_left_over():
@@ -41,7 +41,7 @@ def test_every_reference_result_has_its_seeds_unless_it_is_too_much_for_ice40():
 @pytest.fixture
 def complete(catalogue, shared_workspace, tmp_path):
     """complete(**changes): a mixer's one-seed result, so changed, is renewed for three seeds."""
-    settings = {"designs": ["mixer-plain"], "targets": ["ecp5"]}
+    settings = {"designs": ["mixer-plain"], "targets": ["small"], "target": {"small": SMALL_ECP5}}
     (first,) = measure(catalogue, shared_workspace, **settings).values()
     requests = requests_of(Config(**settings, seeds=3), catalogue)
 
@@ -57,7 +57,7 @@ def complete(catalogue, shared_workspace, tmp_path):
 
 def test_seeds_added_later_give_what_one_run_gives(complete, catalogue, shared_workspace):
     # Under its usual name this result would be cached, and the tests below would be given it.
-    target = {"targets": ["alike"], "target": {"alike": Config().find_target("ecp5")}}
+    target = {"targets": ["alike"], "target": {"alike": SMALL_ECP5}}
     (whole,) = measure(
         catalogue, shared_workspace, designs=["mixer-plain"], seeds=3, **target
     ).values()

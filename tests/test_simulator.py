@@ -63,7 +63,8 @@ def build_with_verilator(sources, folder):
             " << ' ' << ".join(f"+core.{name}" for name in HANDSHAKES + OUTPUT_WORD),
         )
     )
-    build = ["verilator", "--cc", "--exe", "--build", "--prefix", "Vcore", "-CFLAGS", "-O0"]
+    build = ["verilator", "--cc", "--exe", "--build", "--prefix", "Vcore"]
+    build += ["-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0 VM_PARALLEL_BUILDS=0"]
     for file in sources.files:
         (folder / file.origin.name).write_bytes(file.content)
     files = [file.origin.name for file in sources.files]

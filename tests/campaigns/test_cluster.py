@@ -10,7 +10,7 @@ import time
 import pytest
 
 from processes import endless_yosys, eventually, figures, start_cipherbench, tools_in
-from support import cipherbench, program, unavailable
+from support import SMALL_ECP5_TABLE, cipherbench, program, unavailable
 
 try:
     from distributed import Security
@@ -20,15 +20,7 @@ try:
 except ModuleNotFoundError:
     Security = None
 
-CONFIG = """
-designs = ["mixer-plain"]
-targets = ["ge", "small"]
-seeds = 2
-[target.small]
-family = "ecp5"
-device = "A small ECP5"
-route = ["--12k"]
-"""
+CONFIG = f'designs = ["mixer-plain"]\ntargets = ["ge", "small"]\nseeds = 2\n{SMALL_ECP5_TABLE}'
 SMALL = ("--design", "mixer-plain", "--target", "ge")
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 

@@ -14,9 +14,14 @@ from cipherbench.harness.gate.check import Gate
 from cipherbench.harness.gate.scope import scope_of
 from cipherbench.harness.open_flow import OpenFlow
 from cipherbench.harness.workspace import Workspace
-from support import TOY_CORES, cipherbench, edit, new_runner
+from support import SMALL_ECP5_TABLE, TOY_CORES, cipherbench, edit, new_runner
 
-CONFIG = 'format = 1\ncores = ["../rtl"]\ndesigns = ["toy-8"]\nseeds = 1\n'
+CONFIG = f"""format = 1
+cores = ["../rtl"]
+designs = ["toy-8"]
+targets = ["small"]
+seeds = 1
+{SMALL_ECP5_TABLE}"""
 
 
 class Checkout:
@@ -65,7 +70,7 @@ def clone(repository, tmp_path):
 def test_a_fresh_checkout_passes_and_an_update_changes_nothing(clone):
     reports = [clone.folder / "out" / name for name in ("gate.md", "gate.xml")]
     done = clone.check("--report", reports[0], "--report", reports[1])
-    assert (done.returncode, done.stdout.splitlines()[0]) == (0, "toy-8 on ecp5: passed")
+    assert (done.returncode, done.stdout.splitlines()[0]) == (0, "toy-8 on small: passed")
     assert "check: passed" in reports[0].read_text()
     assert 'failures="0"' in reports[1].read_text()
     before = clone.baseline.read_bytes()
@@ -104,7 +109,7 @@ def test_a_wrong_core_fails_and_is_not_recorded(clone):
 
 def test_a_slower_clock_gets_more_seeds_and_shows_its_path(clone):
     content = json.loads(clone.baseline.read_text())
-    clock = content["designs"]["toy-8"]["ecp5"]["clock"]
+    clock = content["designs"]["toy-8"]["small"]["clock"]
     clock["seeds_mhz"] = {seed: 1.5 * mhz for seed, mhz in clock["seeds_mhz"].items()}
     clone.baseline.write_text(json.dumps(content))
     status, found = clone.findings()
@@ -128,7 +133,7 @@ def test_a_design_that_is_gone_fails_and_a_new_one_is_reported(clone):
     status, found = clone.findings("--fast", "--design", "toy-8b")
     assert (status, list(found)) == (0, [("design", "new")])
     assert clone.check("--update", "--fast", "--design", "toy-8*").returncode == 0
-    assert list(read_baseline(clone.baseline)) == [("toy-8b", "ecp5")]
+    assert list(read_baseline(clone.baseline)) == [("toy-8b", "small")]
     done = clone.check("--design", "toy-8b")
     assert done.returncode == 2
     assert "the baseline has no clock" in done.stdout
@@ -136,7 +141,7 @@ def test_a_design_that_is_gone_fails_and_a_new_one_is_reported(clone):
 
 def test_a_design_goes_missing_from_a_config_that_names_none(clone):
     clone.config.write_text('cores = ["../rtl/mixer"]\ntargets = ["ge"]')
-    clone.baseline.write_text(clone.baseline.read_text().replace('"ecp5"', '"ge"'))
+    clone.baseline.write_text(clone.baseline.read_text().replace('"small"', '"ge"'))
     status, found = clone.findings("--fast")
     assert (status, set(found)) == (1, {("design", "failed"), ("design", "new")})
     assert "described no more" in found["design", "failed"]["message"]
@@ -158,7 +163,7 @@ def test_a_seed_that_never_routes_gets_others(clone, monkeypatch):
     # Another name, so that no whole result is found in the cache.
     edit(clone.folder / "rtl" / "designs.toml", "[designs.toy-8]", "[designs.unlucky]")
     config, catalogue, _ = open_config(clone.config, ["unlucky"], None, None, None, False)
-    baseline = {("unlucky", "ecp5"): read_baseline(clone.baseline)["toy-8", "ecp5"]}
+    baseline = {("unlucky", "small"): read_baseline(clone.baseline)["toy-8", "small"]}
     scope = scope_of(config, catalogue, baseline, False)
     (verdict,) = Gate(
         scope, baseline, lambda: new_runner(Workspace(clone.workspace)), False
@@ -183,7 +188,7 @@ def test_other_tools_or_options_never_blame_the_commit(clone, old):
         (lambda text: text.replace("\n", "\n<<<<<<< HEAD\n", 1), r"json:2: a merge-conflict"),
         (lambda text: text.replace('baseline": 1', 'baseline": 2'), "has format 2"),
         (lambda text: text.replace('"ffs"', '"ffs": 1, "ffs"'), "'ffs' stands twice"),
-        (lambda text: text.replace('"dsps": 0', '"dsps": -1'), r"toy-8\.ecp5\.area\.dsps"),
+        (lambda text: text.replace('"dsps": 0', '"dsps": -1'), r"toy-8\.small\.area\.dsps"),
         (lambda text: '{"cipherbench_baseline": 1, "designs": {}}', "designs"),
         (lambda text: "[]", "is not a baseline"),
     ],
