@@ -150,7 +150,8 @@ def static(workspace, tmp_path):
         server.shutdown()
 
 
-def test_the_static_copy_works_under_a_prefix(visit, static):
+# Fixtures end in reverse order, and the page must close before its server does.
+def test_the_static_copy_works_under_a_prefix(static, visit):
     folder, address = static
     for file in (*folder.glob("*.html"), *folder.glob("*.svg")):
         for link in re.findall(r'(?:href|data|action)="([^"#]+)', file.read_text()):
@@ -168,3 +169,4 @@ def test_the_static_copy_works_under_a_prefix(visit, static):
     for name in ("Table", "History", "Published", "Method", "Rankings"):
         page.get_by_label("Site").get_by_role("link", name=name).click()
         expect(page.get_by_label("Site").locator("[aria-current]")).to_have_text(name)
+        page.wait_for_load_state()
