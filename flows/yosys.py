@@ -1,8 +1,9 @@
 """Plans the Yosys steps: synthesis, and the plain gate netlists that the simulator reads."""
 
 import re
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from cipherbench.flows.devices.families import HardBlock
 from cipherbench.flows.devices.netlist import Netlist
@@ -10,6 +11,7 @@ from cipherbench.flows.devices.target import Recipe, Target
 from cipherbench.flows.hdl.ports import top_ports
 from cipherbench.flows.hdl.sources import Sources
 from cipherbench.flows.hdl.units import code
+from cipherbench.flows.module_copies import module_copies
 from cipherbench.flows.steps.step import LOG, Files, Step
 from cipherbench.flows.steps.tools import YOSYS, Tool
 
@@ -18,6 +20,7 @@ GATES = "gates.blif"
 LATCHES = "latches.txt"
 _VERILOG = "design.v"
 _HIERARCHICAL = "hierarchical.json"
+_MERGE_COPIES = "copies.ys"
 
 _LENIENT = (
     "--single-unit",
@@ -73,14 +76,30 @@ class Synthesis:
     target: Target
     recipe: Recipe
     needs: Collection[HardBlock] = ()
+    copies: Mapping[str, str] = field(default_factory=dict)
+    """Modules that stay whole and repeat another, which is then mapped in their place."""
 
     @property
     def script(self) -> tuple[str, ...]:
         return (*self._front_end(), *self._mapping(), *_WRITE_FLAT)
 
+    @property
+    def may_have_copies(self) -> bool:
+        marked = any(b"keep_hierarchy" in file.content for file in self.sources.files)
+        return self.recipe.hierarchy == "kept" or (self.recipe.hierarchy == "marked" and marked)
+
+    def modules_step(self) -> Step:
+        """Lists the modules, for `with_copies`."""
+        script = [*self._read(), "proc -noopt", f"write_json {_HIERARCHICAL}"]
+        return _step("elaborate", script, self.sources.contents, _HIERARCHICAL)
+
+    def with_copies(self, modules: Mapping[str, bytes]) -> Self:
+        only_marked = self.recipe.hierarchy == "marked"
+        return replace(self, copies=module_copies(modules[_HIERARCHICAL], only_marked))
+
     def steps(self) -> list[Step]:
         """The steps of synthesis, in order. Each also takes the outputs of the one before."""
-        sources, library = self.sources.contents, self.target.library_files()
+        sources, library = self._front_end_files(), self.target.library_files()
         if self.target.yosys.is_pinned:
             return [_step("synthesise", self.script, {**sources, **library}, NETLIST)]
         # Most native builds lack slang, so the pinned one still reads the sources.
@@ -103,11 +122,21 @@ class Synthesis:
             f"hierarchy -top {self.sources.top}",
             *_TO_GATES_AND_MEMORIES,
         ]
-        return _step("unmap", script, self.sources.contents, GATES)
+        return _step("unmap", script, self._front_end_files(), GATES)
 
     def _front_end(self) -> list[str]:
-        unmark = _UNMARK if self.recipe.hierarchy == "flat" else []
-        return [*_read(self.sources, "--best-effort-hierarchy"), *unmark]
+        is_flat = self.recipe.hierarchy == "flat"
+        return [*self._read(), *(_UNMARK if is_flat else [f"script {_MERGE_COPIES}"])]
+
+    def _front_end_files(self) -> Files:
+        if self.recipe.hierarchy == "flat":
+            return self.sources.contents
+        merges = [f"chtype -map {copy} {original}\n" for copy, original in self.copies.items()]
+        merges += [f"hierarchy -top {self.sources.top}\n"] if merges else []
+        return {**self.sources.contents, _MERGE_COPIES: "".join(merges).encode()}
+
+    def _read(self) -> list[str]:
+        return _read(self.sources, "--best-effort-hierarchy")
 
     def _mapping(self) -> list[str]:
         return [*self.recipe.setup, self._pass(), *self.target.traits.mapping]

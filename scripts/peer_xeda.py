@@ -55,7 +55,7 @@ def through_xeda(build: ExportedBuild, venv: Path, folder: Path) -> list[WayTime
 
 
 def _write_design(build: ExportedBuild, folder: Path) -> None:
-    read, synth = build.script[:2]
+    read, _, synth = build.script[:3]
     if (read[0], synth[0]) != ("read_slang", "synth_ecp5") or "-I" in read:
         sys.exit("Choose a SystemVerilog design that has no include files.")
     files = [word for word in read if (build.inputs / word).is_file()]

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
@@ -42,7 +41,7 @@ class Mapped(NamedTuple):
 
 async def map_design(synthesis: yosys.Synthesis, steps: DesignSteps, recipe: str) -> Mapped:
     """Synthesises and packs. `recipe` names the steps in the progress lines."""
-    target, synthesis = synthesis.target, replace(synthesis, sources=await steps.verilog())
+    target, synthesis = synthesis.target, await steps.prepared(synthesis)
     outputs: Outputs = {}
     for step in synthesis.steps():
         outputs = await steps.run(step.taking(outputs), Label(step.name, recipe))
@@ -123,7 +122,7 @@ class OpenFlow:
         mapped = await self.map(recipe)
         level: Level
         if mapped.usage.brams or mapped.usage.dsps:
-            synthesis = replace(self._synthesis(recipe), sources=await self._steps.verilog())
+            synthesis = await self._steps.prepared(self._synthesis(recipe))
             level, step = "pre-map", synthesis.premap_gates_step()
         else:
             level, step = "netlist", yosys.mapped_gates_step(mapped.netlist, self._target)

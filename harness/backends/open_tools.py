@@ -18,7 +18,7 @@ from cipherbench.harness.backends.open_flow import OpenFlow, route_design
 from cipherbench.harness.backends.request import Request
 from cipherbench.harness.config import recipe_families, recipes
 from cipherbench.harness.errors import unknown
-from cipherbench.harness.running.labels import NETLIST_CHECK, PACK, ROUTE, Label
+from cipherbench.harness.running.labels import LIST_MODULES, NETLIST_CHECK, PACK, ROUTE, Label
 from cipherbench.harness.verification.design_steps import DesignSteps
 from cipherbench.harness.verification.suite import Suite
 
@@ -90,8 +90,12 @@ class YosysBackend(Backend):
         return synthesis.script, route_options(self.target, synthesis.recipe)
 
     def planned_steps(self, request: Request) -> list[Label]:
-        steps = ((recipe, self.synthesis(request, recipe).steps()) for recipe in request.recipes)
-        return [*(Label(step.name, r) for r, own in steps for step in own), *NETLIST_CHECK]
+        builds = {recipe: self.synthesis(request, recipe) for recipe in request.recipes}
+        return [
+            *([LIST_MODULES] if any(build.may_have_copies for build in builds.values()) else []),
+            *(Label(step.name, name) for name, build in builds.items() for step in build.steps()),
+            *NETLIST_CHECK,
+        ]
 
     async def measure(
         self, request: Request, steps: DesignSteps, suite: Suite, recipe: str | None

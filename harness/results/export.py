@@ -3,14 +3,13 @@
 import asyncio
 import tempfile
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
 from cipherbench.db.records import Provenance, Result
 from cipherbench.db.storage.archive import Archive
 from cipherbench.flows.errors import FlowError, MissingToolError, SourceError
-from cipherbench.flows.hdl.sources import Sources
+from cipherbench.flows.yosys import Synthesis
 from cipherbench.harness.backends.open_tools import YosysBackend
 from cipherbench.harness.backends.request import Request
 from cipherbench.harness.config import Config
@@ -43,10 +42,8 @@ def write_replicas(
             if _decides_figures(then) != _decides_figures(request.provenance(then.recipe)):
                 raise InputError("its logic, tools or options have changed since: run it again")
             place = folder / quote(target) / quote(design, safe="+=")
-            synthesis = backend.synthesis(request, then.recipe)
-            write_replica(
-                result, request, replace(synthesis, sources=_verilog(request, config)), place
-            )
+            synthesis = _prepared(backend.synthesis(request, then.recipe), request, config)
+            write_replica(result, request, synthesis, place)
         except (FlowError, InputError, MissingToolError, SourceError) as error:
             problems.append(f"no script for {design} on {target}: {error}")
     return problems
@@ -56,9 +53,7 @@ def _decides_figures(provenance: Provenance) -> tuple[object, ...]:
     return provenance.logic_digest, provenance.effort, provenance.tools
 
 
-def _verilog(request: Request, config: Config) -> Sources:
-    if not request.sources.has_vhdl:
-        return request.sources
+def _prepared(synthesis: Synthesis, request: Request, config: Config) -> Synthesis:
     with tempfile.TemporaryDirectory() as folder:
         runner = Runner(Workspace(Path(folder)), 1, config.time_limit)
-        return asyncio.run(DesignSteps(runner, str(request), request.sources).verilog())
+        return asyncio.run(DesignSteps(runner, str(request), request.sources).prepared(synthesis))

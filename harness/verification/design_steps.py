@@ -76,6 +76,14 @@ class DesignSteps:
         """The sources as Yosys can read them."""
         return (await self._converted()).verilog if self._sources.has_vhdl else self._sources
 
+    async def prepared(self, synthesis: yosys.Synthesis) -> yosys.Synthesis:
+        """With what only the tools can tell: the Verilog of any VHDL, and which modules repeat."""
+        synthesis = replace(synthesis, sources=await self.verilog())
+        if not synthesis.may_have_copies:
+            return synthesis
+        modules = await self.run(synthesis.modules_step(), labels.LIST_MODULES)
+        return await self.compute(lambda: synthesis.with_copies(modules))
+
     async def as_written(self) -> Sources:
         """The sources for a tool that reads VHDL itself, with the standard that they keep to."""
         if not self._sources.has_vhdl:
