@@ -20,6 +20,8 @@ class Source(NamedTuple):
     """The only folder from which a file is served."""
     workspace: Path | None = None
     """For the commands that a page offers."""
+    about: Callable[[str, str], str] = lambda design, algorithm: ""
+    """What today's descriptions say that a design's algorithm is."""
 
 
 def source() -> Source:

@@ -47,7 +47,7 @@ def write_site(source: Source, folder: Path, progress: Callable[[int], object]) 
     earlier = _earlier_files(folder)
     stale = source.staleness()
     source.archive.freeze()
-    app, files = create_app(Source(source.archive, lambda: stale)), _Files()
+    app, files = create_app(Source(source.archive, lambda: stale, about=source.about)), _Files()
     app.extensions[FILE_OF_URL] = files
     app.testing = True
     client, written = app.test_client(), [".nojekyll"]

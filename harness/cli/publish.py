@@ -27,9 +27,10 @@ def _source(reference: bool, with_reference: bool) -> "Source":
     prepare_plots()
     place = open_workspace()
     staleness = WatchedStaleness(place)
-    archive = place.archive(staleness().catalogue.security, reference, with_reference)
+    catalogue = staleness().catalogue
+    archive = place.archive(catalogue.security, reference, with_reference)
     archive.listing()  # a database that cannot be read should show now
-    return Source(archive, staleness, place.logs, place.root)
+    return Source(archive, staleness, place.logs, place.root, catalogue.about)
 
 
 def serve(

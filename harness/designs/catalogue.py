@@ -12,7 +12,7 @@ from cipherbench.flows.hdl.core_library import CoreLibrary
 from cipherbench.flows.steps.tools import user_cache
 from cipherbench.harness.designs.added_cores import AddedCores
 from cipherbench.harness.designs.algorithm import Algorithm
-from cipherbench.harness.designs.description import Description
+from cipherbench.harness.designs.description import AlgorithmTable, Description
 from cipherbench.harness.designs.design import Design
 from cipherbench.harness.designs.model_permission import PACKAGED_CORES
 from cipherbench.harness.errors import InputError, unknown
@@ -68,15 +68,22 @@ class Catalogue:
         return design.with_parameters({v[1]: int(v[2]) for v in values if v}) if values else design
 
     def security(self, design: str, algorithm: str) -> Security:
-        """Of one of our algorithms, whoever's the design; or of a design's own, if it is here."""
-        own = self.find(design)
-        known = self.algorithms.get(algorithm) or (own.algorithm if own else None)
-        if known is None or known.name != algorithm:
+        if (table := self._described(design, algorithm)) is None:
             return Security()
-        table = known.table
         return Security(
             table.security_status, table.security_status_reason, table.security_status_source
         )
+
+    def about(self, design: str, algorithm: str) -> str:
+        """What the algorithm is, in a few sentences. Empty if no description here says."""
+        table = self._described(design, algorithm)
+        return table.about if table else ""
+
+    def _described(self, design: str, algorithm: str) -> AlgorithmTable | None:
+        """One of our algorithms, whoever's the design; or a design's own, if it is here."""
+        own = self.find(design)
+        known = self.algorithms.get(algorithm) or (own.algorithm if own else None)
+        return known.table if known and known.name == algorithm else None
 
     def designs_of(self, root: Path) -> dict[str, Design]:
         files = _descriptions_under(root.resolve())

@@ -52,6 +52,7 @@ class LimitsTable(TomlTable):
 class AlgorithmTable(TomlTable):
     cipher: str
     kind: Kind
+    about: str = ""
     model: PathText | None = None
     vectors: PathText | None = None
     key_bits: Bits = 0

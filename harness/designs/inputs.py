@@ -13,7 +13,7 @@ from cipherbench.harness.text_files import read_text
 from cipherbench.harness.vectors.lines import MAX_BYTES
 from cipherbench.harness.vectors.reader import find_vector_files, vector_folder
 
-_PROSE = {"description", "author", "survives_nonce_reuse"}
+_PROSE = {"about", "description", "author", "survives_nonce_reuse"}
 _IN_THE_LOGIC = {*SourcesTable.model_fields, "parameters", "family_parameters"}
 _PATHS = {"vectors", "model"}
 # A comment such as "# add_partial - True" sets how the words are framed.

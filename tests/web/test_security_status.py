@@ -27,13 +27,19 @@ def rivals():
 def client(store, catalogue):
     store.add(*rivals())
     archive = Archive(store, security=catalogue.security)
-    return create_app(Source(archive, lambda: lambda _: None)).test_client()
+    return create_app(Source(archive, lambda: lambda _: None, about=catalogue.about)).test_client()
 
 
 def test_every_algorithm_that_ships_has_a_status_with_its_evidence(catalogue):
     found = {name: catalogue.security("", name) for name in catalogue.algorithms}
     assert all(security.reason and security.source for security in found.values())
     assert {found[name].status for name in ("elmd-6-6", "elmd-10-10")} == {"broken"}
+
+
+def test_a_ciphers_page_says_what_it_is(client, catalogue):
+    assert all(catalogue.about("", name) for name in catalogue.algorithms)
+    assert "a duplex on a 320-bit permutation" in client.get("/ciphers?cipher=Ascon").text
+    assert 'class="about"' not in client.get("/ciphers?cipher=novel").text
 
 
 def test_a_description_gives_its_own_algorithm_a_status_only_with_evidence(tmp_path):

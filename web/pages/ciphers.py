@@ -66,6 +66,7 @@ def page() -> str:
         algorithms=dict(sorted({r.facts.algorithm: r for r in described}.items())),
         designs=dict(sorted({r.design: r.facts for r in described}.items())),
         design_facts=design_facts,
+        about=source().about,
         by_target=by_target,
         fields=FIELDS,
         figures=_FIGURES,

@@ -47,6 +47,7 @@ def digests(folder):
         ("designs.toml", "model.py:PLAIN", "model.py:DEEP", "description"),
         ("designs.toml", '"plain.txt"', '"plain.txt"\nperiod_bytes = 4', "description"),
         ("designs.toml", '"plain.txt"', '"./plain.txt"\nsurvives_nonce_reuse = true', None),
+        ("designs.toml", '"plain.txt"', '"plain.txt"\nabout = "A toy."', None),
         ("rounds.py", '"""Doc."""', "# A comment.\n", None),
         ("rounds.py", "COUNT = 3", "COUNT   =  (\r\n  0x3)", None),
         ("plots.py", "1", "2", None),
