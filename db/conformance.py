@@ -9,7 +9,7 @@ FaultKind = Literal[
     "accepted forgery", "wrong answer", "not refused", "leak", "hang",
     "needs zeros at power-up", "needs a reset", "needs a stall",
 ]  # fmt: skip
-"""How a case failed, the gravest first. docs/method.md defines each."""
+"""How a case failed, the gravest first. docs/verification.md defines each."""
 Grade = Literal["strict", "api", "fragile", "unsafe"]
 """The best first."""
 GradeChoice = Literal["any", "not-fragile", "strict", "api", "fragile", "unsafe"]

@@ -1,6 +1,6 @@
 """Plants single faults in designs, and prints the share that verification catches.
 
-Each survivor is listed with the way in which it was judged. docs/method.md describes the method.
+Each survivor is listed with the way in which it was judged. docs/verification.md has the method.
 """
 
 import argparse

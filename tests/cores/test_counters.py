@@ -1,4 +1,9 @@
-"""Every core that ships counts as far as its limit needs."""
+"""Every core that ships counts as far as its limit needs.
+
+A design that takes long messages must list its counters here, and so must any register of 9 to 64
+bits that can add one to itself. Designs that differ only in their rounds, key length or program are
+checked once.
+"""
 
 import asyncio
 from dataclasses import replace
