@@ -157,6 +157,7 @@ def passes_labels(result: Result, criteria: Criteria) -> bool:
         and (criteria.restricted or not facts.restricted)
         and criteria.within("key_bits", facts.key_bits)
         and criteria.accepts_origin(result.origin)
+        and criteria.accepts_core(result.provenance.published is not None)
         and (criteria.cipher or facts.cipher).casefold() == facts.cipher.casefold()
     )
 

@@ -40,6 +40,8 @@ _PositiveCount = Annotated[int, Field(ge=1, le=_LARGEST)]
 _Difference = Annotated[int, Field(ge=-_LARGEST, le=_LARGEST)]
 _Amount = _Count | Annotated[float, Field(ge=0, le=_LARGEST)]
 _Rate = Annotated[float, Field(ge=1 / _LARGEST, le=_LARGEST)]
+REPOSITORY_PATTERN = r"^https://[a-z0-9-]+(\.[a-z0-9-]+)+(/[A-Za-z0-9_.~-]+)+$"
+Repository = Annotated[str, Field(pattern=REPOSITORY_PATTERN, max_length=300)]
 
 
 class Record(BaseModel):
@@ -222,6 +224,14 @@ class Search(Record):
         return self.objective in ("logic", "area")
 
 
+class Publication(Record):
+    """Where someone else's core is published. The provenance has the commit."""
+
+    repository: Repository
+    variant: str
+    """Its label, which is empty where the repository has only one."""
+
+
 class Provenance(Record):
     commit: str | None
     modified: bool
@@ -246,6 +256,8 @@ class Provenance(Record):
     """Digests of the description, the vectors, and the model if it was run."""
     our_model: bool = False
     """Its algorithm is one that ships, with the model that ships."""
+    published: Publication | None = None
+    """Of a public core that was built as published, and whose sources do not ship."""
 
 
 class Custody(NamedTuple):

@@ -14,6 +14,7 @@ from cipherbench.db.records import ClosedRecord, Content, Kind, Origin, Security
 Size = Literal["16", "64", "1536", "long"]
 Ports = Literal["any", "high-speed", "lightweight", "full-block"]
 SecurityChoice = Literal["any", "not-broken", "standard", "unbroken", "broken", "unknown"]
+CoresChoice = Literal["any", "ours", "public"]
 OriginChoice = Literal["any", "measured", "pinned", "native", "vendor", "imported"]
 
 LATENCY_BYTES_WHEN_LONG = 64
@@ -44,6 +45,8 @@ class Criteria(ClosedRecord):
     security: SecurityChoice = "any"
     conformance: GradeChoice = "any"
     origin: OriginChoice = "any"
+    cores: CoresChoice = "any"
+    """public: those that were built as published. ours: all the others."""
     min_key_bits: NonNegativeInt | None = None
     max_key_bits: NonNegativeInt | None = None
     min_area: NonNegativeFloat | None = None
@@ -81,6 +84,9 @@ class Criteria(ClosedRecord):
     def accepts_origin(self, origin: Origin) -> bool:
         return origin != "imported" if self.origin == "measured" else self.origin in ("any", origin)
 
+    def accepts_core(self, as_published: bool) -> bool:
+        return self.cores in ("any", "public" if as_published else "ours")
+
     def bounds(self, what: str) -> tuple[float | None, float | None]:
         return getattr(self, f"min_{what}"), getattr(self, f"max_{what}")
 
@@ -108,6 +114,7 @@ class Criteria(ClosedRecord):
         said += [] if self.security == "any" else [f"security {self.security}"]
         said += [] if self.conformance == "any" else [f"conformance {self.conformance}"]
         said += [] if self.origin == "any" else [f"origin {self.origin}"]
+        said += {"any": [], "ours": ["no public cores"], "public": ["public cores"]}[self.cores]
         said += [f"cipher {self.cipher}"] if self.cipher else []
         for what, name in _RANGES.items():
             ends = zip(("from", "up to"), self.bounds(what), strict=True)

@@ -15,6 +15,12 @@ def _consumed(part: str, key: str, heading: str, help: str, **more: Any) -> Figu
     return Figure(key, heading, help, lambda r: getattr(r.consumption, part, None), figure, **more)
 
 
+def _published(key: str, help: str) -> Figure:
+    return label(
+        key, key, help, compute=lambda r: getattr(r.result.provenance.published, key, None) or None
+    )
+
+
 LABELS = [
     label("facts.design", "design", "One architecture of an algorithm"),
     label("facts.algorithm", "algorithm", "The variant of the cipher"),
@@ -23,6 +29,14 @@ LABELS = [
     label("facts.interface", "interface", "lwc or caesar (the standard API), or full-block"),
     stored("facts.width", "W", "The width of the data ports, in bits"),
     label("facts.author", "author", "Who wrote the core"),
+    label(
+        "as_published",
+        "as published",
+        "It is someone else's public core, which was built unchanged",
+        compute=lambda r: r.result.provenance.published is not None,
+    ),
+    _published("repository", "Where a public core is published"),
+    _published("variant", "Which of that repository's variants it is"),
     stored("facts.key_bits", "key bits", "The length of the key"),
     stored("facts.nonce_bits", "nonce bits", "The length of the nonce"),
     stored("facts.tag_bits", "tag bits", "The length of the tag, or of a hash's digest"),

@@ -13,15 +13,15 @@ FOLDER = Path(__file__).parents[1] / "reference_results"
 FORMAT = 1
 
 
-def read_reference(folder: Path = FOLDER) -> list[Result]:
-    return [_read(path) for path in sorted(folder.glob("*/*.json"))]
+def read_reference(folder: Path | None = None) -> list[Result]:
+    return [_read(path) for path in sorted((folder or FOLDER).glob("*/*.json"))]
 
 
-def write_reference(result: Result, folder: Path = FOLDER) -> None:
+def write_reference(result: Result, folder: Path | None = None) -> None:
     """Writes a result's file, with a line for each entry of a list so that its diffs read well."""
     # Logs stay in the workspace that built the result.
     content = {"format": FORMAT} | result.model_dump(mode="json", exclude={"logs"})
-    path = folder / result.target / f"{result.design}.json"
+    path = (folder or FOLDER) / result.target / f"{result.design}.json"
     write_whole(path, readable_json(content, " ", depth=2) + "\n")
 
 

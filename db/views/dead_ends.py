@@ -10,7 +10,7 @@ from cipherbench.db.storage.archive import Candidate
 
 _USUAL = Criteria()
 _FILTERS = (
-    *((name,) for name in ("ports", "security", "conformance", "origin", "restricted")),
+    *((name,) for name in ("ports", "security", "conformance", "origin", "cores", "restricted")),
     *((f"min_{name}", f"max_{name}") for name in ("key_bits", "area", "logic", "throughput")),
     *(("min_energy", "max_energy"), ("cipher",), ("designs",)),
 )

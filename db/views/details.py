@@ -52,6 +52,8 @@ def reproduce_command(result: Result, reference: bool, workspace: Path | None) -
         words.append("--reference")
     elif workspace:
         words += ["--workspace", str(workspace.absolute())]
+    if result.provenance.published:
+        words += ["--from", "CLONE"]
     return shlex.join(words)
 
 
@@ -214,6 +216,8 @@ def _provenance(result: Result) -> Section:
     provenance = result.provenance
     facts = {
         "made": f"{result.created[:19]} UTC, by cipherbench {provenance.version}",
+        "repository": provenance.published and provenance.published.repository,
+        "variant": provenance.published and provenance.published.variant,
         "commit": (provenance.commit or "unknown") + ", modified" * provenance.modified,
         "core": provenance.core,
         "parameters": " ".join(f"{k}={v}" for k, v in provenance.parameters.items()),

@@ -58,6 +58,11 @@ MARKS = [
         "fragile under stalls, a reset or power-up",
         "{design} is fragile: its answers are right, but it {conformance_reason}.",
     ),
+    Mark(
+        "as published",
+        lambda row: row.as_published,
+        note="As published: a public core, built unchanged and not tuned for this flow.",
+    ),
     Mark("restricted", lambda row: row.restricted, "†"),
     Mark(
         "two-pass",

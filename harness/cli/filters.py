@@ -67,6 +67,10 @@ def _filters(
         Literal["any", "measured", "pinned", "native", "vendor", "imported"] | None,
         typer.Option(help="Where the figures come from. Default: any."),
     ] = None,
+    cores: Annotated[
+        Literal["any", "ours", "public"] | None,
+        typer.Option(help="public: other people's cores, as published. ours: all the rest."),
+    ] = None,
     min_key_bits: Annotated[int | None, _bound("The shortest key.")] = None,
     max_key_bits: Annotated[int | None, _bound("The longest key.")] = None,
     min_area: Annotated[float | None, _bound("In the chosen unit.")] = None,

@@ -44,6 +44,16 @@ OnlyDesignsOption = Annotated[
 OnlyTargetsOption = Annotated[
     list[str] | None, typer.Option("--target", metavar="NAME", help="Only these. Repeatable.")
 ]
+CloneOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--from",
+        metavar="CLONE",
+        exists=True,
+        file_okay=False,
+        help="Your git clone of a public core.",
+    ),
+]
 NativeOption = Annotated[bool, typer.Option("--native", help="Use the Yosys and nextpnr on PATH.")]
 ReferenceOption = Annotated[
     bool, typer.Option("--reference", help="Read the results that ship with the package.")

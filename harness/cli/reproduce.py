@@ -1,11 +1,26 @@
 """The command `reproduce`."""
 
-from typing import Annotated
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cipherbench.harness.cli.options import ConfigOption, JobsOption, ReferenceOption, finish
+from cipherbench.harness.cli.options import (
+    CloneOption,
+    ConfigOption,
+    JobsOption,
+    ReferenceOption,
+    finish,
+    open_workspace,
+)
+from cipherbench.harness.errors import InputError
 from cipherbench.harness.messages import say
+
+if TYPE_CHECKING:
+    from cipherbench.db.records import Result
+    from cipherbench.harness.public.project import PublicDesign
 
 _DIFFERENCES_SHOWN = 20
 
@@ -15,6 +30,7 @@ def reproduce(
     target: Annotated[str, typer.Option(metavar="NAME")] = "ecp5",
     config: ConfigOption = None,
     reference: ReferenceOption = False,
+    clone: CloneOption = None,
     jobs: JobsOption = None,
 ) -> None:
     """Build a stored result again with no cache. Exit 0 if every figure is the same."""
@@ -28,10 +44,17 @@ def reproduce(
     settings = read_config(config)
     lookup = Lookup(reference, False, settings.cores)
     stored, catalogue, place = lookup.result(design, target), lookup.catalogue, lookup.place
-    request = request_for(stored, catalogue, settings)
-    if change := staleness(stored, catalogue, place):
-        say(f"warning: the stored result is stale: {change}")
-    rebuilt = rebuild(stored, request, place, jobs, settings.time_limit)
+    with _public_design(stored, clone, jobs, settings.time_limit) as public:
+        request = request_for(stored, catalogue, settings, public.design if public else None)
+        if change := staleness(stored, catalogue, place):
+            say(f"warning: the stored result is stale: {change}")
+        rebuilt = rebuild(stored, request, place, jobs, settings.time_limit)
+    if public:
+        rebuilt = public.shipped(rebuilt)
+        for key in ("tools", "logic_digest"):
+            then, now = getattr(stored.provenance, key), getattr(rebuilt.provenance, key)
+            if then != now:
+                say(printable(f"warning: {key.replace('_', ' ')}: stored {then}, now {now}"))
     changed = differences(stored, rebuilt)
     outcome = f"{len(changed)} figures differ" if changed else "every figure is the same"
     print(f"{request}: {outcome}")
@@ -42,3 +65,26 @@ def reproduce(
         Keeper(place, catalogue, settings, config).keep(rebuilt)
         say("What was measured here now stands in place of the imported result")
     raise finish(int(bool(changed)), catalogue)
+
+
+@contextmanager
+def _public_design(
+    stored: "Result", folder: Path | None, jobs: int | None, time_limit: float
+) -> "Iterator[PublicDesign | None]":
+    """The design of a public core's result, from the clone. None for any other result."""
+    from cipherbench.harness.designs.clone import Clone
+    from cipherbench.harness.public.project import PublicClone, refuse_other_source
+    from cipherbench.harness.running.runner import Runner
+
+    source = stored.provenance.published
+    if source is None:
+        if folder:
+            raise InputError(f"--from is for a public core's result, and {stored.design} is none")
+        yield None
+        return
+    clone = Clone.at(folder) if folder else None
+    refuse_other_source(stored, clone)
+    assert clone is not None
+    project = PublicClone(clone, lambda: Runner(open_workspace(), jobs, time_limit), say)
+    with project.described([source.variant]) as (public,):
+        yield public

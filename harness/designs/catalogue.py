@@ -2,9 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from cipherbench.db.records import Security
@@ -12,9 +12,10 @@ from cipherbench.flows.hdl.core_library import CoreLibrary
 from cipherbench.flows.steps.tools import user_cache
 from cipherbench.harness.designs.added_cores import AddedCores
 from cipherbench.harness.designs.algorithm import Algorithm
-from cipherbench.harness.designs.description import AlgorithmTable, Description
+from cipherbench.harness.designs.description import AlgorithmNotes, Description
 from cipherbench.harness.designs.design import Design
 from cipherbench.harness.designs.model_permission import PACKAGED_CORES
+from cipherbench.harness.designs.public_projects import read_public_projects
 from cipherbench.harness.errors import InputError, unknown
 from cipherbench.harness.project_files import project_files
 from cipherbench.harness.text_files import listed_path, read_toml
@@ -68,22 +69,23 @@ class Catalogue:
         return design.with_parameters({v[1]: int(v[2]) for v in values if v}) if values else design
 
     def security(self, design: str, algorithm: str) -> Security:
-        if (table := self._described(design, algorithm)) is None:
-            return Security()
-        return Security(
-            table.security_status, table.security_status_reason, table.security_status_source
-        )
+        return self._described(design, algorithm).standing
 
     def about(self, design: str, algorithm: str) -> str:
         """What the algorithm is, in a few sentences. Empty if no description here says."""
-        table = self._described(design, algorithm)
-        return table.about if table else ""
+        return self._described(design, algorithm).about
 
-    def _described(self, design: str, algorithm: str) -> AlgorithmTable | None:
-        """One of our algorithms, whoever's the design; or a design's own, if it is here."""
+    def _described(self, design: str, algorithm: str) -> AlgorithmNotes:
+        """One of our algorithms, whoever's the design; a design's own; or a public core's."""
         own = self.find(design)
         known = self.algorithms.get(algorithm) or (own.algorithm if own else None)
-        return known.table if known and known.name == algorithm else None
+        if known and known.name == algorithm:
+            return known.table
+        return self._public_algorithms.get(algorithm, AlgorithmNotes())
+
+    @cached_property
+    def _public_algorithms(self) -> Mapping[str, AlgorithmNotes]:
+        return read_public_projects().algorithms
 
     def designs_of(self, root: Path) -> dict[str, Design]:
         files = _descriptions_under(root.resolve())

@@ -21,7 +21,7 @@ def commit_of(description: Path, files: Sequence[Path]) -> tuple[str | None, boo
         return commit, bool(state)
     own = [file for file in files if not file.is_relative_to(PACKAGED_CORES)]
     folder = own[-1].parent if own and not shipped else description.parent
-    answer = _git(folder, "rev-parse", "--show-toplevel", "HEAD")
+    answer = git(folder, "rev-parse", "--show-toplevel", "HEAD")
     if answer is None:
         return None, False
     root, commit = answer.rsplit("\n", 1)
@@ -30,20 +30,42 @@ def commit_of(description: Path, files: Sequence[Path]) -> tuple[str | None, boo
     paths = [*files] if in_workspace else [description, *files]
     # Nor are the files of a cipherbench that is installed there.
     paths = [path.resolve() for path in paths if "site-packages" not in path.parts]
-    ours = [str(path) for path in paths if path.is_relative_to(root)]
+    ours = [path for path in paths if path.is_relative_to(root)]
     if not ours:
         return None, False
-    status = ["status", "--porcelain", "--ignored", "--ignore-submodules", "--", *ours]
-    return commit, bool(_git(Path(root), *_without_filters(Path(root)), *status))
+    status = ["status", "--porcelain", "--ignored", "--ignore-submodules", "--", *map(str, ours)]
+    return commit, bool(git(Path(root), *_without_filters(Path(root)), *status))
+
+
+def differences_from_commit(root: Path, files: Sequence[Path], commit: str = "HEAD") -> list[Path]:
+    """Those of the files that the commit lacks, or has with other content.
+
+    The content is compared, since an index can be told to overlook a file.
+    """
+    listed = git(root, "ls-tree", "-r", "-z", commit) or ""
+    entries = (line.partition("\t") for line in listed.split("\0") if line)
+    known = {root / name: head.split()[1:] for head, _, name in entries}
+    different = []
+    for folder in (path for path, (kind, _) in known.items() if kind == "commit"):
+        if inside := [file for file in files if file.is_relative_to(folder)]:
+            different += differences_from_commit(folder, inside, known[folder][1])
+            files = [file for file in files if file not in inside]
+    for file in files:
+        # A checkout may have changed its line endings, or may have them as they were committed.
+        ways: list[list[str]] = [["--no-filters"], []]
+        hashes = (git(root, *_without_filters(root), "hash-object", *w, str(file)) for w in ways)
+        if file not in known or known[file][1] not in hashes:
+            different.append(file)
+    return different
 
 
 def _without_filters(root: Path) -> list[str]:
     """To compare a file, git would run the filter that the repository's config names."""
-    keys = (_git(root, "config", "--name-only", "--get-regexp", r"^filter\.") or "").splitlines()
+    keys = (git(root, "config", "--name-only", "--get-regexp", r"^filter\.") or "").splitlines()
     return [f"--config-env={key}={_EMPTY}" for key in keys]
 
 
-def _git(folder: Path, *args: str) -> str | None:
+def git(folder: Path, *args: str) -> str | None:
     # The repository's own config must not start a file monitor, nor fetch what it lacks.
     command = ["git", "--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=", *args]
     environment = os.environ | {_EMPTY: "", "GIT_ALLOW_PROTOCOL": ""}

@@ -15,7 +15,7 @@ from pydantic import (
 
 from cipherbench.db.conformance import FRAGILE, FaultKind
 from cipherbench.db.interfaces import INTERFACES, Interface, InterfaceTraits, Strictness
-from cipherbench.db.records import Kind, SecurityStatus
+from cipherbench.db.records import Kind, Security, SecurityStatus
 from cipherbench.flows.devices.families import HardBlock
 from cipherbench.flows.devices.target import FamilyName
 from cipherbench.harness.text_files import TomlTable
@@ -49,10 +49,36 @@ class LimitsTable(TomlTable):
     nonzero_nonce: bool = False
 
 
-class AlgorithmTable(TomlTable):
+class AlgorithmNotes(TomlTable):
+    """What is said of an algorithm. None of it bears on a result."""
+
+    about: str = ""
+    security: str = "not stated"
+    security_source: str = ""
+    security_status: SecurityStatus = "unknown"
+    security_status_reason: str | None = None
+    security_status_source: str | None = None
+    survives_nonce_reuse: bool | None = None
+
+    @model_validator(mode="after")
+    def _status_has_evidence(self) -> Self:
+        evidence = self.security_status_reason and self.security_status_source
+        if self.security_status != "unknown" and not evidence:
+            raise ValueError(
+                "security_status needs security_status_reason and security_status_source"
+            )
+        return self
+
+    @property
+    def standing(self) -> Security:
+        return Security(
+            self.security_status, self.security_status_reason, self.security_status_source
+        )
+
+
+class AlgorithmTable(AlgorithmNotes):
     cipher: str
     kind: Kind
-    about: str = ""
     model: PathText | None = None
     vectors: PathText | None = None
     key_bits: Bits = 0
@@ -62,12 +88,6 @@ class AlgorithmTable(TomlTable):
     expands: bool = False
     block_bytes: Annotated[int, Field(ge=1, le=MAX_BLOCK_BYTES)]
     period_bytes: Annotated[int, Field(ge=1, le=32768)] | None = None
-    security: str = "not stated"
-    security_source: str = ""
-    security_status: SecurityStatus = "unknown"
-    security_status_reason: str | None = None
-    security_status_source: str | None = None
-    survives_nonce_reuse: bool | None = None
     limits: LimitsTable = LimitsTable()
 
     @model_validator(mode="after")
@@ -82,15 +102,6 @@ class AlgorithmTable(TomlTable):
             )
         if (self.expands or self.tag_extra_bytes) and self.kind != "aead":
             raise ValueError("expands and tag_extra_bytes are only for the kind aead")
-        return self
-
-    @model_validator(mode="after")
-    def _status_has_evidence(self) -> Self:
-        evidence = self.security_status_reason and self.security_status_source
-        if self.security_status != "unknown" and not evidence:
-            raise ValueError(
-                "security_status needs security_status_reason and security_status_source"
-            )
         return self
 
     @property

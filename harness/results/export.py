@@ -26,11 +26,11 @@ from cipherbench.harness.workspace import Workspace
 def write_replicas(
     results: Sequence[Result], folder: Path, catalogue: Catalogue, config: Config
 ) -> list[str]:
-    """Returns why any could not be written."""
+    """Returns why any could not be written. A public core has no sources here, and gets none."""
     problems = []
     for _, result, *_ in Archive(given=results).candidates(StalenessCheck(catalogue, None)):
         design, target = result.design, result.target
-        if result.status != "ok":
+        if result.status != "ok" or result.provenance.published:
             continue
         try:
             request = request_for(result, catalogue, config)

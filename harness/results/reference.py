@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cipherbench.db.figures.summary import summary_of
 from cipherbench.db.records import Result
-from cipherbench.db.storage.reference import FOLDER, read_reference, write_reference
+from cipherbench.db.storage.reference import read_reference, write_reference
 from cipherbench.flows.errors import MissingToolError
 from cipherbench.harness.backends.request import Request
 from cipherbench.harness.config import PACKAGED, Config, read_config
@@ -79,7 +79,7 @@ def requests_like_reference(
 
 
 def outdated(
-    requests: Sequence[Request], catalogue: Catalogue, folder: Path = FOLDER
+    requests: Sequence[Request], catalogue: Catalogue, folder: Path | None = None
 ) -> list[tuple[Request, str]]:
     shipped = {(result.design, result.target): result for result in read_reference(folder)}
     due, stale = [], StalenessCheck(catalogue, None)
@@ -87,10 +87,8 @@ def outdated(
         result = shipped.get((request.design.name, request.target_name))
         if result is None:
             reason: str | None = "missing"
-        elif result.status == "ok" and _routed(result) < len(request.seeds):
-            reason = f"routed on {_routed(result)} of {len(request.seeds)} seeds"
-        elif result.status == "ok" and request.choice and not result.attempts:
-            reason = "not tried with wide LUTs on and off"
+        elif lack := shortfall(result, len(request.seeds), bool(request.choice)):
+            reason = lack
         elif result.facts != request.design.facts:
             reason = "the description has changed"
         else:
@@ -100,16 +98,25 @@ def outdated(
     return due
 
 
-def _routed(result: Result) -> int:
-    """A seed that ran out of time does not count."""
-    return sum(route.fmax_mhz is not None for route in result.routes)
+def shortfall(result: Result, seeds: int, tries_recipes: bool) -> str | None:
+    """The effort that a result with figures has not had. A seed that ran out of time is none."""
+    if result.status != "ok":
+        return None
+    if len(result.clocks) < seeds:
+        return f"routed on {len(result.clocks)} of {seeds} seeds"
+    return "not tried with wide LUTs on and off" if tries_recipes and not result.attempts else None
 
 
-def renew(requests: Sequence[Request], runner: Runner, folder: Path = FOLDER) -> Outcome:
+def renew(
+    requests: Sequence[Request],
+    runner: Runner,
+    folder: Path | None = None,
+    as_shipped: Callable[[Result], Result] = lambda result: result,
+) -> Outcome:
     def keep(result: Result) -> None:
         # A crash or a fault in the RTL is no reference; "does not fit" is a finding.
         if result.status != "failed":
-            write_reference(result, folder)
+            write_reference(as_shipped(result), folder)
 
     shipped = {(result.design, result.target): [result] for result in read_reference(folder)}
     outcome = run_campaign(requests, runner, keep, lambda *key: shipped.get(key, ()))
@@ -117,5 +124,5 @@ def renew(requests: Sequence[Request], runner: Runner, folder: Path = FOLDER) ->
         # Left out, it would be due for ever.
         if result.cause == "unrouted":
             reason = f"no seed was routed within {runner.time_limit:g} s"
-            write_reference(result.model_copy(update={"reason": reason}), folder)
+            write_reference(as_shipped(result.model_copy(update={"reason": reason})), folder)
     return outcome

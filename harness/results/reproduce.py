@@ -11,6 +11,7 @@ from cipherbench.harness.backends.registry import backend_for
 from cipherbench.harness.backends.request import Request
 from cipherbench.harness.config import Config
 from cipherbench.harness.designs.catalogue import Catalogue
+from cipherbench.harness.designs.design import Design
 from cipherbench.harness.errors import InputError
 from cipherbench.harness.measuring.build import Build
 from cipherbench.harness.measuring.withdrawals import note_result
@@ -19,9 +20,12 @@ from cipherbench.harness.running.runner import Runner
 from cipherbench.harness.workspace import Workspace
 
 
-def request_for(result: Result, catalogue: Catalogue, config: Config) -> Request:
+def request_for(
+    result: Result, catalogue: Catalogue, config: Config, from_clone: Design | None = None
+) -> Request:
     """What was asked for when the result was made. The config gives targets of the user's own."""
-    provenance, design = result.provenance, catalogue.find(result.design)
+    provenance = result.provenance
+    design = from_clone if provenance.published else catalogue.find(result.design)
     if provenance.origin == "imported":
         raise InputError(f"{result.design} on {result.target} was imported from a vendor's reports")
     if design is None:

@@ -108,6 +108,8 @@ class StalenessCheck:
         return None
 
     def _design_change(self, made: Summary) -> str | None:
+        if _ships_as_published(made):
+            return None  # Its commit cannot change.
         design = self._find(made.design)
         if design is None:
             return self._absence(made)
@@ -188,9 +190,10 @@ class StalenessCheck:
             return f"its target is gone from {config.name}, or cannot be read there"
 
     def _tool_change(self, made: Summary) -> str | None:
-        same = not (made.pinned_tools or _only_router_is_native(made)) or self._installed(
-            made.tools
-        )
+        if not (made.pinned_tools or _only_router_is_native(made)):
+            return None
+        # GHDL is not pinned, and most readers of a public core's result could not renew it.
+        same = self._installed(made.tools, with_ghdl=not _ships_as_published(made))
         return None if same else "the tools have changed"
 
 
@@ -239,8 +242,14 @@ def _only_router_is_native(made: Summary) -> bool:
     return made.origin == "native" and yosys[:1].isdigit()
 
 
-def _installed(tools: str) -> bool:
-    return all(_version(name) in (None, version) for name, version in json.loads(tools).items())
+def _ships_as_published(made: Summary) -> bool:
+    """A bundle's word on that does not count."""
+    return bool(made.as_published and not made.not_reproduced)
+
+
+def _installed(tools: str, with_ghdl: bool) -> bool:
+    used = {k: v for k, v in json.loads(tools).items() if with_ghdl or k != GHDL.name}
+    return all(_version(name) in (None, version) for name, version in used.items())
 
 
 def _version(tool: str) -> str | None:

@@ -21,13 +21,17 @@ from in_process import command
 from support import SMALL_ECP5, measure, new_runner
 
 
+def our_results():
+    return [result for result in read_reference() if not result.provenance.published]
+
+
 def test_the_reference_has_every_design_and_nothing_else():
     designs = set(Catalogue().designs)
     compact = {name for name in designs if name.endswith(("-iter", "-round", "-serial", "-small"))}
     wanted = {*product(designs, ("ecp5", "xc7")), *product(compact, ("ice40", "ge"))}
     requested = {(r.design.name, r.target_name) for r in reference_requests(Catalogue())}
     assert {pair for pair in requested if pair[1] not in ("nangate45", "artix7-open")} == wanted
-    assert {(r.design, r.target) for r in read_reference()} <= requested
+    assert {(r.design, r.target) for r in our_results()} <= requested
 
 
 def test_the_front_page_s_designs_are_current():
@@ -38,7 +42,7 @@ def test_the_front_page_s_designs_are_current():
 
 
 def test_a_reference_result_has_figures_unless_it_is_too_much_for_ice40():
-    for result in read_reference():
+    for result in our_results():
         if result.target == "ice40" and result.status != "ok":
             assert result.reason.startswith(("does not fit", "no seed was routed"))
         else:
@@ -53,7 +57,7 @@ def test_no_reference_result_is_stale_missing_or_short_of_seeds():
     # Renewing them all takes many hours, so a change of shared RTL may be committed first.
     if due := outdated(requests, Catalogue()):
         pytest.skip(f"{len(due)} of {len(requests)} reference results wait for `make reference`")
-    assert len(read_reference()) == len(requests)
+    assert len(our_results()) == len(requests)
 
 
 @pytest.fixture
