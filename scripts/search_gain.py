@@ -1,4 +1,4 @@
-"""Prints the table of docs/option-search.md: the search's gain on the quick designs."""
+"""Prints what the option search gains on the quick config's designs."""
 
 import sys
 from statistics import geometric_mean
