@@ -38,7 +38,7 @@ class Constants:
         return self._values[name]
 
     def value(self, expression: str) -> int | None:
-        text = re.sub(r"\w+::|\bwork\.\w+\.|`|\b\d+'d", "", " ".join(expression.split()))
+        text = re.sub(r"`|\b\d+'d", "", _unqualified(expression))
         if len(text) > _LONGEST_EXPRESSION or not re.fullmatch(r"[\w ()+*/<-]+", text):
             return None
         try:
@@ -66,5 +66,12 @@ class Constants:
 def _grouped(constants: Iterable[Parameter]) -> dict[str, set[str]]:
     groups: dict[str, set[str]] = {}
     for constant in constants:
-        groups.setdefault(constant.name.lower(), set()).add(constant.expression.lower())
+        name, expression = constant.name.lower(), constant.expression.lower()
+        if _unqualified(expression) != name:  # a package may hand on another's constant
+            groups.setdefault(name, set()).add(expression)
     return groups
+
+
+def _unqualified(expression: str) -> str:
+    """With no library or package before its names."""
+    return re.sub(r"\w+::|\b[a-z]\w*\.", "", " ".join(expression.split()))

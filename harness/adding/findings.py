@@ -21,4 +21,4 @@ class Findings:
     facts: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     guesses: set[Literal["block", "key reuse"]] = field(default_factory=set)
-    """What neither the sources, the vectors nor the flags state."""
+    """What nothing states for certain, so that the core is asked."""

@@ -24,7 +24,7 @@ from cipherbench.harness.verification.ports import check_ports
 from cipherbench.harness.verification.steady_rate import rhythm
 from cipherbench.harness.verification.suite import Suite
 
-_KEYS_TRIED = 16
+_ANSWERS_TRIED = 16
 _LONG_BYTES = 2048
 _CANNOT_ASK = (FlowError, InputError, MissingToolError)
 
@@ -45,15 +45,31 @@ class CoreQuestions:
         found = simulation.read_ports(self._gates).get(port) if self._gates else None
         return found.bits if found else None
 
+    def gives_its_answers(self, design: Design) -> bool:
+        """Whether it gets most of some known answers right. A fault is for `verify` to find."""
+        make = Operations(design, Random(0))
+
+        def cases() -> list[Case]:
+            known = [op for op in read_answer_files(make, None)[0].operations if op.is_genuine]
+            keyed = [op for op in known if op.mode != "hash"]
+            return [
+                _case(f"known-{number}", replace(op, new_key=op.mode != "hash", recorded=None))
+                for number, op in enumerate(sample(keyed or known, _ANSWERS_TRIED))
+            ]
+
+        right = [not outcome.faults for outcome in self._outcomes(design, cases)]
+        return 2 * sum(right) > len(right)
+
     def reuses_key(self, design: Design) -> bool | None:
         """Known encryptions must stay right under a kept key, also after a forgery."""
         make = Operations(design, Random(0))
 
         def cases() -> list[Case]:
             known = (op for file in read_answer_files(make, None) for op in file.operations)
-            usable = [op for op in known if op.mode == "encrypt" and op.is_genuine]
+            genuine = (op for op in known if op.mode != "hash" and op.is_genuine)
+            usable = [op if op.mode == "encrypt" else _encryption(op) for op in genuine]
             made = []
-            for number, op in enumerate(sample(usable, _KEYS_TRIED)):
+            for number, op in enumerate(sample(usable, _ANSWERS_TRIED)):
                 first = replace(op, new_key=True, recorded=None)
                 typical = Typical.of(make, first)
                 later = [first, *typical.backward, *typical.forged[:1], first]
@@ -62,7 +78,9 @@ class CoreQuestions:
             return made
 
         failed = [bool(outcome.faults) for outcome in self._outcomes(design, cases)]
-        return not any(failed[1::2]) if failed and not any(failed[::2]) else None
+        # An encryption that fails even with its key loaded each time says nothing about reuse.
+        lost = [kept for loaded, kept in zip(failed[::2], failed[1::2], strict=True) if not loaded]
+        return not any(lost) if lost else None
 
     def block_bytes(self, design: Design) -> int | None:
         """From the pauses with which it takes a long message. A core with none shows no block."""
@@ -108,6 +126,10 @@ class CoreQuestions:
     def _steps(self) -> DesignSteps:
         assert self._new_runner is not None
         return DesignSteps(self._new_runner(), self._sources.top, self._sources)
+
+
+def _encryption(decryption: Operation) -> Operation:
+    return replace(decryption, mode="encrypt", data=decryption.result, result=decryption.data)
 
 
 def _case(name: str, *operations: Operation) -> Case:

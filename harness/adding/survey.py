@@ -1,6 +1,7 @@
 """Works out one variant's entries in a description, from its sources, its vectors and the flags."""
 
 from collections.abc import Callable, Mapping
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from cipherbench.harness.adding.segment_order import segment_order
 from cipherbench.harness.adding.top import MASKED, Top
 from cipherbench.harness.adding.variant_sources import VariantSources
 from cipherbench.harness.adding.variants import Variant
-from cipherbench.harness.adding.vector_search import VectorSearch
+from cipherbench.harness.adding.vector_search import UnsettledVectorsError, VectorSearch
 from cipherbench.harness.designs.algorithm import Algorithm
 from cipherbench.harness.designs.description import AlgorithmTable, DesignTable
 from cipherbench.harness.designs.design import Design
@@ -49,11 +50,62 @@ class Survey:
             raise InputError(f"{variant.path}: {MASKED}")
         sources = self._sources.of(variant, found)
         top, core = Top(sources), CoreQuestions(sources, self._new_runner)
+        try:
+            sets = self._vectors(variant, xeda, *self._declared_widths(top))
+        except UnsettledVectorsError as error:
+            sets = self._answered(error, variant, xeda, top, core, found)
+        ours = self._complete(variant, xeda, top, core, sets, found)
+        if found.guesses:
+            self._replace_guesses(core, self._draft(variant, ours, found), found)
+        return found
+
+    def _declared_widths(self, top: Top) -> tuple[int | None, int | None]:
+        """Of the data and of the key."""
+        port = "in_data" if self._is_full_block(top) else "pdi_data"
+        choices = self._choices
+        return choices.width or top.width(port), choices.key_width or top.width("sdi_data")
+
+    def _answered(
+        self,
+        unsettled: UnsettledVectorsError,
+        variant: Variant,
+        xeda: Xeda | None,
+        top: Top,
+        core: CoreQuestions,
+        found: Findings,
+    ) -> list[Answers]:
+        """The one candidate whose answers the core gives."""
+
+        def is_answered(sets: list[Answers]) -> bool:
+            trial = deepcopy(found)
+            try:
+                ours = self._complete(variant, xeda, top, core, sets, trial)
+            except InputError:
+                return False
+            return core.gives_its_answers(self._draft(variant, ours, trial))
+
+        answered = list(filter(is_answered, unsettled.candidates))
+        if len(answered) == 1:
+            chosen = shown(answered[0][0].path)
+            found.notes.append(f"{chosen} is taken for its vectors, since it gives those answers")
+            return answered[0]
+        if core.obstacle and not answered:
+            raise InputError(f"{unsettled}\nThe core could not be asked: {core.obstacle}")
+        raise unsettled
+
+    def _complete(
+        self,
+        variant: Variant,
+        xeda: Xeda | None,
+        top: Top,
+        core: CoreQuestions,
+        sets: list[Answers],
+        found: Findings,
+    ) -> Algorithm | None:
+        """Adds all that follows from the vectors. Gives their algorithm, if it is one of ours."""
         full_block = self._is_full_block(top)
         port = "in_data" if full_block else "pdi_data"
-        width = self._choices.width or top.width(port)
-        key_width = self._choices.key_width or top.width("sdi_data")
-        sets = self._vectors(variant, xeda, width, key_width)
+        width, key_width = self._declared_widths(top)
         ours = self._recognise(sets)
         found.algorithm_name = ours.name if ours else self._name(xeda, sets[0])
         width = width or next(filter(None, (answers.width for answers in sets)), None)
@@ -80,9 +132,7 @@ class Survey:
                 self._segments(variant, xeda, found)
         found.design |= {"checks": "api", "vectors": [answers.path for answers in sets]}
         found.facts["vectors"] = ", ".join(f"{shown(a.path)} ({a.count} cases)" for a in sets)
-        if found.guesses:
-            self._replace_guesses(core, self._draft(variant, ours, found), found)
-        return found
+        return ours
 
     def _draft(self, variant: Variant, ours: Algorithm | None, found: Findings) -> Design:
         """The design as it stands so far, with no model of the user's."""
@@ -94,6 +144,11 @@ class Survey:
 
     def _replace_guesses(self, core: CoreQuestions, draft: Design, found: Findings) -> None:
         if "key reuse" in found.guesses and (reuses := core.reuses_key(draft)) is not None:
+            if found.design["reuses_key"] and not reuses:
+                found.notes.append(
+                    "its vectors reuse a key, but in simulation it loses the key after some "
+                    "operations. So every operation loads a key, and is timed with that"
+                )
             found.design["reuses_key"] = reuses
             found.facts["key reuse"] = f"{'yes' if reuses else 'no'}, as simulation shows"
         if "block" in found.guesses and (size := core.block_bytes(draft)):
@@ -127,7 +182,10 @@ class Survey:
         paths = [vector_folder(path) or path for path in self._choices.vectors]
         named = xeda.pdi_file if xeda else None
         if not paths and named and named.name.lower() == "pdi.txt" and named.is_file():
-            paths = [named.parent]
+            own = read_answers(named.parent, width, key_width)
+            # The testbench of a cipher's core may have been left pointing at its hashes.
+            if own.kind != "hash" or not (xeda and xeda.value("lwc.aead.algorithm")):
+                return [own]
         sets: list[Answers] = []
         for path in paths:
             # The user may name a folder of several sets, such as KAT.
@@ -138,9 +196,10 @@ class Survey:
             sets += below or [read_answers(path, width, key_width)]
         sets = sets or self._search.find(variant.folder, variant.label, width, key_width)
         if not sets and self._choices.algorithm is None:
-            raise InputError(
+            raise UnsettledVectorsError(
                 f"found no pdi.txt, sdi.txt and do.txt, and no NIST KAT file, for {variant.path}. "
-                "Give --vectors PATH, or --algorithm NAME for one in `cipherbench list`"
+                "Give --vectors PATH, or --algorithm NAME for one in `cipherbench list`",
+                self._search.candidates(variant.folder, "", width, key_width),
             )
         return sorted(sets, key=lambda answers: answers.kind == "hash")
 
@@ -183,7 +242,7 @@ class Survey:
 
     def _name(self, xeda: Xeda | None, answers: Answers) -> str | None:
         key = "lwc.hash.algorithm" if answers.kind == "hash" else "lwc.aead.algorithm"
-        return self._choices.algorithm or (xeda.get(str, key) if xeda else None) or answers.name
+        return self._choices.algorithm or answers.name or (xeda.get(str, key) if xeda else None)
 
     def _block_bytes(
         self, top: Top, xeda: Xeda | None, sets: list[Answers], found: Findings
@@ -224,13 +283,15 @@ class Survey:
 
     def _key_use(self, xeda: Xeda | None, sets: list[Answers], found: Findings) -> None:
         stated = xeda.get(bool, "lwc.aead.key_reuse", "lwc.aead.reuse_key") if xeda else None
-        signs = [self._choices.reuses_key, *(answers.reuses_key for answers in sets), stated]
-        reuses = next((sign for sign in signs if sign is not None), None)
-        found.design["reuses_key"] = bool(reuses)
+        given, in_vectors = self._choices.reuses_key, any(answers.reuses_key for answers in sets)
+        reuses = in_vectors or bool(stated) if given is None else given
+        found.design["reuses_key"] = reuses
         found.facts["key reuse"] = "yes" if reuses else "no"
-        if reuses is None:
-            found.facts["key reuse"] = "no is a guess; if it can, give --reuses-key"
+        # Vectors often reuse a key only for the decryption that follows an encryption.
+        if given is None and stated != reuses:
             found.guesses.add("key reuse")
+            guess = "no is a guess; if it can, give --reuses-key"
+            found.facts["key reuse"] = "yes, as in its vectors" if reuses else guess
 
     def _segments(self, variant: Variant, xeda: Xeda | None, found: Findings) -> None:
         order = segment_order(self._choices.segment_order, xeda, variant.folder)

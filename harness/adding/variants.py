@@ -12,6 +12,7 @@ from cipherbench.harness.designs.layouts.folders import files_under, in_testbenc
 from cipherbench.harness.errors import InputError, unknown
 
 _FIRST_WORD = re.compile(r"([^_-]*)[_-](.+)")
+_NUMBERED = re.compile(r"(?i)v[0-9]+")
 _NOT_A_LABEL = ("src_rtl", "rtl", "src", "hdl", "hardware")
 
 
@@ -85,11 +86,22 @@ def _in_folder(root: Path) -> list[Variant]:
         and not any(file.is_relative_to(variant.folder) for variant in described)
     ]
     cores = [Variant("core", file) for file in files if file.suffix == ".core"]
-    if found := described + listed or cores:
+    if found := described + listed + _unlisted(described + listed, files) or cores:
         return found
     if any(map(is_hdl, every)):
         return [Variant("files", root)]
     raise InputError(f"{root} holds no source list, Xeda file, FuseSoC .core, Verilog or VHDL")
+
+
+def _unlisted(variants: Sequence[Variant], files: Sequence[Path]) -> list[Variant]:
+    """A folder such as v2, with HDL and no list, that lies beside a variant such as v1."""
+    parents = {v.folder.parent for v in variants if _NUMBERED.fullmatch(v.folder.name)}
+    return [
+        Variant("files", folder)
+        for folder in dict.fromkeys(file.parent for file in files if is_hdl(file))
+        if folder.parent in parents and _NUMBERED.fullmatch(folder.name)
+        if not any(variant.path.is_relative_to(folder) for variant in variants)
+    ]
 
 
 def _labelled(variants: Sequence[Variant]) -> list[Variant]:

@@ -21,6 +21,14 @@ _SUPPLEMENTS = ("blanket_hash_test", "basic_hash_sizes", "generic_aead_sizes_reu
 _VARIANT = re.compile(r"(?i)v[0-9]+(?![a-z0-9])")
 
 
+class UnsettledVectorsError(InputError):
+    """The names of the folders do not show which vectors are a variant's."""
+
+    def __init__(self, message: str, candidates: Sequence[list[Answers]]) -> None:
+        super().__init__(message)
+        self.candidates = candidates
+
+
 class VectorSearch:
     def __init__(self, root: Path, algorithm: Algorithm | None, levels_above: int = 3) -> None:
         """Looks under the folder, and if there is nothing, in the KAT folders above it."""
@@ -32,6 +40,17 @@ class VectorSearch:
         self, near: Path, label: str, width: int | None, key_width: int | None
     ) -> list[Answers]:
         """The variant's sets of vectors, if it has any, with the main set first."""
+        candidates = self.candidates(near, label, width, key_width)
+        if len(candidates) > 1:
+            places = ", ".join(str(sets[0].path) for sets in candidates)
+            message = f"there are vectors for several cores: {places}. Give --vectors PATH"
+            raise UnsettledVectorsError(message, candidates)
+        return candidates[0] if candidates else []
+
+    def candidates(
+        self, near: Path, label: str, width: int | None, key_width: int | None
+    ) -> list[list[Answers]]:
+        """The sets of each core that the variant may be. An empty label takes any variant's."""
         paths = _of_variant(self._found, label)
         paths = _best(paths, [(len(Path(os.path.commonpath([p, near])).parts),) for p in paths])
         rank = [(p.name == _FOR_VERIFICATION, not _FOR_TIMING.fullmatch(p.name)) for p in paths]
@@ -39,15 +58,19 @@ class VectorSearch:
         if self._algorithm:
             sets = [answers for answers in sets if agrees(self._algorithm, answers)] or sets
         keyed = [answers for answers in sets if answers.kind != "hash"]
-        if len({answers.subject for answers in keyed or sets}) > 1:
-            places = ", ".join(str(answers.path) for answers in sets)
-            raise InputError(f"there are vectors for several cores: {places}. Give --vectors PATH")
         # A hash's NIST file says that the algorithm hashes, and not that this core does.
-        chosen = keyed + [a for a in sets if a.kind == "hash" and (a.path.is_dir() or not keyed)]
-        for name in _SUPPLEMENTS:
-            for path in (p for p in paths if p.name == name and _lacks(chosen, name)):
-                chosen += [read_answers(path, width, key_width)]
-        return chosen
+        hashes = [a for a in sets if keyed and a.kind == "hash" and a.path.is_dir()]
+        by_subject: dict[object, list[Answers]] = {}
+        for answers in keyed or sets:
+            by_subject.setdefault(answers.subject, []).append(answers)
+        for chosen in by_subject.values():
+            homes = {answers.path.parent for answers in chosen}
+            own = [path for path in paths if len(by_subject) == 1 or path.parent in homes]
+            chosen += [answers for answers in hashes if answers.path in own]
+            for name in _SUPPLEMENTS:
+                for path in (p for p in own if p.name == name and _lacks(chosen, name)):
+                    chosen += [read_answers(path, width, key_width)]
+        return list(by_subject.values())
 
     @cached_property
     def _found(self) -> list[Path]:

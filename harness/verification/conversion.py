@@ -8,6 +8,7 @@ from cipherbench.flows.errors import FlowError
 from cipherbench.flows.ghdl import (
     aggregates,
     convert,
+    deferred_constants,
     double_drivers,
     slices,
     unsigned_sra,
@@ -25,6 +26,7 @@ Run = Callable[[Step, str], Awaitable[Outputs]]
 
 _REWRITES = (
     aggregates.with_lawful_aggregates,
+    deferred_constants.with_conforming_subtypes,
     double_drivers.without_drivers,
     slices.with_fixed_slices,
     unused_branches.without_failing_branches,

@@ -289,3 +289,14 @@ def test_code_for_simulation_only_is_left_out(shared_workspace, tmp_path):
     sources = sources_of(tmp_path, {"top.vhd": vhdl_top(f"{hidden}\nout_data <= in_data;")})
     assert answers(shared_workspace, sources, [1]) == [1]
     assert not (tmp_path / "log").exists()
+
+
+def test_a_deferred_constant_keeps_the_bounds_that_its_body_gives(shared_workspace, tmp_path):
+    package = """package p is constant WIDE : integer; constant MASK : std_logic_vector; end;
+        package body p is
+          constant WIDE : integer := 16;
+          constant MASK : std_logic_vector(WIDE - 1 downto 0) := x"12" & x"35";
+        end;"""
+    body = "out_data <= in_data xor (MASK(7 downto 0) & MASK(15 downto 8));"
+    files = {"top.vhd": "use work.p.all;" + vhdl_top(body), "p.vhd": IEEE + package}
+    assert answers(shared_workspace, sources_of(tmp_path, files), [1]) == [0x3513]

@@ -72,7 +72,7 @@ def test_an_xeda_description_is_preferred_to_a_list(core, workspace):
     sources = design.sources()
     assert file_names(design) == sorted(VHDL)
     assert (sources.top, sources.vhdl_standard, sources.parameters) == ("LWC", "93", {"SALT": 3})
-    assert (design.algorithm.name, design.algorithm.table.block_bytes) == ("xor32v2", 12)
+    assert (design.algorithm.name, design.algorithm.table.block_bytes) == ("xor32v1", 12)
     assert keys(design, "author", "reuses_key") == ('A. N. Other, B "Quoted" Person', True)
     assert [path.name for path in design.vector_files] == ["answers"]
 
@@ -122,6 +122,32 @@ def test_vectors_are_matched_by_the_width_of_the_ports(core, workspace):
         assert (design.table.width, [path.name for path in design.vector_files]) == (16, ["16"])
     with pytest.raises(InputError, match=r"--width 24: .* 8, 16, 32, 64, 128 or 256"):
         add(core, workspace, width=24)
+
+
+def test_a_width_that_one_package_hands_on_from_another_is_read(core, workspace):
+    write(copy_hdl(core, *VHDL) / "sources_list.txt", "\n".join(["sizes.vhd", *VHDL]))
+    write(core / "sizes.vhd", "package sizes is constant BYTES : integer := 2; end;")
+    edit(core / "config.vhd", ":= 4", ":= work.sizes.BYTES")
+    write_kat(core / "LWC_AEAD_KAT_32_32.txt")
+    assert add(core, workspace).designs[0].table.width == 16
+
+
+def test_a_numbered_folder_with_no_list_is_a_variant_too(core, workspace):
+    listed_core(core, VERILOG, "v1")
+    listed_core(core, VHDL, "v2").unlink()
+    copy_hdl(core / "src_rtl" / "attic", *VHDL)
+    found = {design.name: file_names(design) for design in add(core, workspace).designs}
+    assert [*found] == ["mine-v1", "mine-v2"] and found["mine-v2"] == sorted(VHDL)
+
+
+def test_a_cipher_is_not_taken_for_a_hash_because_its_testbench_reads_hashes(core, workspace):
+    file = xeda_core(core)
+    write(core / "answers" / "pdi.txt", "INS = 80000000\nHDR = 77000000\n")
+    write(core / "answers" / "sdi.txt", "")
+    write(core / "answers" / "do.txt", "HDR = 93000004\nDAT = 00112233\nSTT = E0000000\n")
+    (design,) = add(file, workspace).designs
+    assert (design.facts.kind, design.table.hash_bits) == ("aead", 32)
+    assert design.algorithm.name == "xor32v2"
 
 
 def test_a_further_set_is_taken_for_the_hashing_that_it_shows(core, workspace):
