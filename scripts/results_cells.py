@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from markdown_blocks import code, table
+from results_claims import ARX, COARX_GATES, Answer, at_least, below, extreme, paper_ratio
 from results_evidence import UNMEASURED, Evidence, Ratio, Spread, claims_table
-from results_findings import ARX, COARX_GATES, Answer, at_least, below, extreme, paper_ratio
 
 from cipherbench.db.figures.criteria import Criteria
 from cipherbench.db.figures.formats import MISSING, as_printed, figure, number
@@ -160,11 +160,13 @@ def aradi(evidence: Evidence) -> Answer:
         "ours is a pipeline that takes a block in every cycle. Our area counts the key schedule "
         "and any stored round keys, and the default recipe does not spend area on speed.",
         [
-            below("16d1u takes fewer gates than AES", *both(deep, aes, "area")),
-            at_least("16d1u has more throughput than AES", *both(deep, aes, "throughput_mbps"), 1),
-            below("4d4u answers sooner than AES", *latency(middle, aes)),
-            below("2d8u answers sooner than 16d1u", *latency(shallow, deep)),
-            at_least("2d8u takes more gates than 16d1u", *both(shallow, deep, "area"), 1),
+            below("ARADI 16d1u takes fewer gates than AES", *both(deep, aes, "area")),
+            at_least(
+                "ARADI 16d1u has more throughput than AES", *both(deep, aes, "throughput_mbps"), 1
+            ),
+            below("ARADI 4d4u answers sooner than AES", *latency(middle, aes)),
+            below("ARADI 2d8u answers sooner than 16d1u", *latency(shallow, deep)),
+            at_least("ARADI 2d8u takes more gates than 16d1u", *both(shallow, deep, "area"), 1),
         ],
         [_beside(evidence, "Figure 3.8", fields)],
     )
@@ -191,9 +193,12 @@ def aes_lbbb(evidence: Evidence) -> Answer:
         "no API or copy of the key. So our ratios are between the engines' shares of the area, "
         "which are approximate. The table below them has each whole core, with its interface.",
         [
-            below("Fewer gates than Remus-N2", *both("Remus-N2-AES", "remus-n2-aes-serial")),
             below(
-                "Few more gates than AES alone, taken as under 1.25×",
+                "AES-LBBB takes fewer gates than Remus-N2",
+                *both("Remus-N2-AES", "remus-n2-aes-serial"),
+            ),
+            below(
+                "AES-LBBB takes few more gates than AES alone (taken as under 1.25×)",
                 *both("AES alone", "aes128-serial"),
                 1.25,
             ),
@@ -233,35 +238,35 @@ def coarx(evidence: Evidence) -> Answer:
         "its own clock. Ours are the iterative designs, and power is compared at one clock.",
         [
             below(
-                "Less throughput per gate than a dedicated core, even where the gap is least",
+                "CoARX has less throughput per gate than each dedicated core",
                 Ratio(max(arx.tpa_in_paper for arx in ARX)),
                 extreme(max, list(ratios("tpa").values())),
             ),
             at_least(
-                "A dedicated core's order of throughput, taken as 0.1× at worst",
+                "As an ASIC, CoARX has each dedicated core's order of throughput (taken as 0.1×)",
                 Ratio(min(arx.speed_in_paper for arx in ARX)),
                 extreme(min, list(ratios("throughput_mbps").values())),
                 0.1,
             ),
             below(
-                "Fewer gates than the five dedicated cores",
+                "CoARX takes fewer gates than the five dedicated cores",
                 Ratio(COARX_GATES / sum(arx.gates for arx in ARX)),
                 _noisy(share),
             ),
             at_least(
-                "More power than a dedicated BLAKE, Skein or Salsa20, at best",
+                "CoARX takes more power than a dedicated BLAKE, Skein or Salsa20",
                 Ratio(min(in_paper)),
                 extreme(min, power),
                 1,
             ),
             below(
-                "But the same order of power, taken as under 10× at worst",
+                "CoARX takes the same order of power as those three (taken as under 10×)",
                 Ratio(max(in_paper)),
                 extreme(max, power),
                 10,
             ),
             below(
-                "HC-128 takes less energy a bit on it than any other of the five",
+                "On CoARX, HC-128 takes less energy a bit than any other of the five",
                 Ratio(_COARX_POWER["HC-128"].pj_per_bit / next_best),
                 extreme(max, [_ratio(evidence, hc128, d, "energy_pj_per_bit") for d in others]),
             ),

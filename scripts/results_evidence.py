@@ -1,6 +1,6 @@
 """Ratios between measured designs, and what they say of a claim."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from markdown_blocks import code, table
@@ -23,6 +23,9 @@ _SHOWN = (
     *("ffs", "logic", "fmax_mhz", "seeds", "bits_per_cycle", "throughput_mbps"),
     *("latency_cycles", "latency_ns"),
 )
+
+Wanted = Collection[tuple[str, str]]
+"""Each design and target that should have a reference result."""
 
 
 def headings(fields: Iterable[str], area_unit: str = "LUTs") -> list[str]:

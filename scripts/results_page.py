@@ -1,15 +1,18 @@
-"""Writes docs/results.md and its plots from the reference results."""
+"""Writes the pages of results, and their plots, from the reference results."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-import results_cells
+import results_claims
+import results_contests
+import results_papers
+import results_public
 from markdown_blocks import bullets, code, page, table
-from results_evidence import CONGESTED, TOO_LARGE, UNMEASURED, Evidence, claims_table
-from results_findings import QUESTIONS
+from results_evidence import CONGESTED, TOO_LARGE, UNMEASURED, Evidence, Wanted
+from results_findings import FINDINGS, SCOPE
 
 from cipherbench.db.figures.criteria import Criteria
-from cipherbench.db.figures.formats import MISSING, as_printed, number
+from cipherbench.db.figures.formats import MISSING
 from cipherbench.db.figures.rows import NOISE_SEEDS
 from cipherbench.db.ranking import Ranking, rank
 from cipherbench.db.storage.archive import Archive, Candidate
@@ -17,7 +20,7 @@ from cipherbench.db.storage.reference import read_reference
 from cipherbench.db.views.columns import Column, columns, notes
 from cipherbench.db.views.exports import markdown_text
 from cipherbench.db.views.outcome import outcome
-from cipherbench.db.views.published import ROUTED_TARGET, PrintedFigure, PrintedTable, papers
+from cipherbench.db.views.published import ROUTED_TARGET
 from cipherbench.harness.cli.options import prepare_plots
 from cipherbench.harness.designs.catalogue import Catalogue
 from cipherbench.harness.results.reference import reference_requests
@@ -33,9 +36,6 @@ _PLOTS = {"scatter": "Throughput against logic", "sizes": "Throughput against me
 _SMALL_FPGA, _CELLS = "ice40", "ge"
 _SEEDS = Column("seeds", "seeds", lambda row: str(row.seeds))
 
-Wanted = Collection[tuple[str, str]]
-"""Each design and target that should have a reference result."""
-
 
 def shipped() -> tuple[list[Candidate], Wanted]:
     catalogue = Catalogue()
@@ -44,37 +44,33 @@ def shipped() -> tuple[list[Candidate], Wanted]:
     return candidates, [(r.design.name, r.target_name) for r in reference_requests(catalogue)]
 
 
-def results(candidates: Iterable[Candidate], wanted: Wanted) -> str:
+def pages(candidates: Iterable[Candidate], wanted: Wanted) -> dict[Path, str]:
     evidence = Evidence(candidates)
-    return page(
-        [
-            "# Results",
-            "Every figure of ours here is computed from the reference results that ship, under "
-            "[the method](method.md). `cipherbench serve --reference` has them all, with the "
-            "block ciphers, stream ciphers and hashes. To check one:",
-            "    cipherbench show --reference llama-iter\n"
-            f"    cipherbench reproduce --reference llama-iter --target {ROUTED_TARGET}",
-            *_rankings(evidence, wanted),
-            *_compact(evidence, wanted),
-            *_findings(evidence),
-            *results_cells.section(evidence),
-            *_papers(evidence, wanted),
-            "## What the papers have and we do not",
-            "No figure of ours, and so no verdict, rests on any of these.",
-            bullets(
-                [
-                    "EME2, and ELmD's intermediate tags. Neither fits the hardware API.",
-                    "The other CAESAR candidates.",
-                    "The vendors' AES and AES-GCM cores. The opponents here are our own.",
-                    "Power on FPGAs, and ASIC figures after placement or in the papers' processes.",
-                    "Clocks on the papers' Xilinx and Intel devices. The open tools give only "
-                    "[an estimate on Artix-7](artix7-open.md).",
-                    "Software on microcontrollers, processors and GPUs.",
-                ]
-            ),
-            *_coverage(evidence, wanted),
-        ]
-    )
+    return {
+        PAGE: page(_results(evidence, wanted)),
+        PAGE.with_name(results_public.PAGE_NAME): page(results_public.blocks(evidence)),
+        PAGE.with_name(results_claims.PAGE_NAME): page(results_papers.blocks(evidence, wanted)),
+    }
+
+
+def _results(evidence: Evidence, wanted: Wanted) -> list[str]:
+    return [
+        "# Results",
+        "## Findings",
+        SCOPE,
+        bullets(finding(evidence) for finding in FINDINGS),
+        "The evidence is on this page, in [our cores and the field's]"
+        f"({results_public.PAGE_NAME}) and in [the papers' claims]({results_claims.PAGE_NAME}). "
+        "All three pages are computed from the reference results that ship, under "
+        "[the method](method.md). `cipherbench serve --reference` has every result, with the block "
+        "ciphers, stream ciphers and hashes. To check one:",
+        "    cipherbench show --reference llama-iter\n"
+        f"    cipherbench reproduce --reference llama-iter --target {ROUTED_TARGET}",
+        *results_contests.section(evidence),
+        *_rankings(evidence, wanted),
+        *_compact(evidence, wanted),
+        *_coverage(evidence, wanted),
+    ]
 
 
 def _rankings(evidence: Evidence, wanted: Wanted) -> list[str]:
@@ -86,7 +82,7 @@ def _rankings(evidence: Evidence, wanted: Wanted) -> list[str]:
     blocks = [
         "## Rankings",
         f"The best design of each authenticated cipher on a {rows[0].device}, encrypting under a "
-        "loaded key. All are this project's cores, behind the API. The clock is the median over "
+        "loaded key. All are behind the API. The clock is the median over "
         "placer seeds, and latency is that of 64 bytes.",
         f"**Designs with no figures on {ROUTED_TARGET} yet: {absent}**, so a cipher's best may be "
         "missing. [Coverage](#coverage) names them." * bool(absent),
@@ -137,67 +133,6 @@ def _compact_figures(evidence: Evidence, design: str) -> list[str]:
     return [evidence.name(design, _SMALL_FPGA, _CELLS), *cells]
 
 
-def _findings(evidence: Evidence) -> list[str]:
-    blocks = [
-        "## The papers' claims",
-        "A verdict says whether a claim holds for our cores on these tools, and is no test of the "
-        "paper's own measurements. It is on the claim's direction, and the two ratios show its "
-        f"size. Figures are for {ROUTED_TARGET} unless a target is named. Our ratios of size are "
-        "in logic, which counts flip-flops as well as LUTs. The papers' are in their own units.",
-        evidence.rule(),
-    ]
-    for question in QUESTIONS:
-        found = question(evidence)
-        blocks += [f"### {found.question}", found.answer, claims_table(found.claims)]
-        blocks += found.details
-    return blocks
-
-
-def _papers(evidence: Evidence, wanted: Wanted) -> list[str]:
-    blocks = [
-        "## The papers' figures beside ours",
-        "These are as published, and are never ranked. Our tools are Yosys and nextpnr. Our area "
-        "is from the nearest target that the design is measured on. Our clocks are all from "
-        f"{ROUTED_TARGET}, a low-end FPGA, so compare them with each other and not with theirs.",
-    ]
-    for paper in papers():
-        blocks += [f"### {paper.title}", f"{paper.citation}."]
-        for printed in paper.tables:
-            headings = ["as published", f">{printed.area_unit}", ">MHz", ">Mbit/s"]
-            headings += [">latency cycles", "ours", f">area on {printed.area_target}"]
-            headings += [f">MHz on {ROUTED_TARGET}", ">seeds", ">Mbit/s", ">latency cycles"]
-            lines = [headings, *(_beside(evidence, wanted, printed, f) for f in printed.figures)]
-            filled = [column for column in zip(*lines, strict=True) if set(column[1:]) != {MISSING}]
-            top, *rows = zip(*filled, strict=True)
-            blocks += [
-                f"**{printed.place}.** {printed.device}. Tool: {printed.tool}. {printed.scope}",
-                table(top, rows),
-            ]
-    return blocks
-
-
-def _beside(
-    evidence: Evidence, wanted: Wanted, printed: PrintedTable, theirs: PrintedFigure
-) -> list[str]:
-    cells = [
-        f"{theirs.name}. {theirs.note}" if theirs.note else theirs.name,
-        *(number(theirs.area), as_printed(theirs.fmax_mhz), number(theirs.throughput_mbps)),
-        number(theirs.latency_cycles),
-    ]
-    design = theirs.nearest
-    if design is None:
-        return [*cells, "none", *[MISSING] * 5]
-    area, speed = MISSING, evidence.cells(design, ["fmax_mhz", "seeds", "throughput_mbps"])
-    if sized := evidence.row(design, printed.area_target):
-        area = f"{number(sized.area)} {sized.area_unit}"
-        area += f", {sized.brams:g} block RAMs" * bool(sized.brams)
-        area += f", {sized.dsps} DSPs" * bool(sized.dsps)
-    elif (design, printed.area_target) in wanted:
-        area = evidence.absence(design, printed.area_target)
-    latency = number(theirs.latency_cycles and evidence.value(design, "latency_cycles"))
-    return [*cells, evidence.name(design), area, *speed, latency]
-
-
 def _coverage(evidence: Evidence, wanted: Wanted) -> list[str]:
     lines = []
     for target in dict.fromkeys(target for _, target in wanted):
@@ -240,7 +175,8 @@ def main() -> None:
     from cipherbench.web.plots.ranking_plots import PLOTS
 
     candidates, wanted = shipped()
-    PAGE.write_text(results(candidates, wanted), encoding="utf-8")
+    for path, text in pages(candidates, wanted).items():
+        path.write_text(text, encoding="utf-8")
     ranking = rank(candidates, Criteria())
     for name in _PLOTS:
         if plot := PLOTS[name](ranking):

@@ -5,6 +5,7 @@ import re
 import command_reference
 import pytest
 import readme_table
+import results_claims
 import results_page
 
 from cipherbench.harness.cli.main import app
@@ -22,17 +23,18 @@ def shipped():
 
 def page_of(*results, stale=lambda summary: None):
     wanted = [(made.design, made.target) for made in results]
-    return results_page.results(candidates(results, stale), wanted)
+    return "".join(results_page.pages(candidates(results, stale), wanted).values())
 
 
 def verdicts(page, claim=""):
     return re.findall(rf"^\| .*{re.escape(claim)}.* \| \*\*(.+)\*\* \|$", page, re.MULTILINE)
 
 
-def test_the_results_page_is_current(shipped):
-    text = results_page.PAGE.read_text(encoding="utf-8")
-    assert text == results_page.results(*shipped), "run `make docs`"
-    links = re.findall(r"\]\((?!https:|#)([^)#]+)", text)
+def test_the_results_pages_are_current(shipped):
+    pages = results_page.pages(*shipped)
+    for path, text in pages.items():
+        assert path.read_text(encoding="utf-8") == text, "run `make docs`"
+    links = re.findall(r"\]\((?!https:|#)([^)#]+)", "".join(pages.values()))
     assert "results-scatter.svg" in links
     assert [link for link in links if not (results_page.PAGE.parent / link).exists()] == []
 
@@ -65,7 +67,7 @@ def test_no_results_give_no_verdict():
 
 def test_a_missing_result_changes_no_verdict_but_to_unmeasured(shipped):
     def verdicts_of(evidence):
-        return [claim.verdict for ask in results_page.QUESTIONS for claim in ask(evidence).claims]
+        return [claim.verdict for ask in results_claims.QUESTIONS for claim in ask(evidence).claims]
 
     kept = [c for c in shipped[0] if c.result.target in ("ecp5", "xc7")]
     whole = results_page.Evidence(kept)
@@ -92,8 +94,8 @@ def test_a_missing_result_changes_no_verdict_but_to_unmeasured(shipped):
 def test_llamas_verdicts_follow_the_figures(luts, mhz, cycles, smaller, quicker):
     gcm = result("aes128-gcm-pipe", luts=1000, clocks=(95, 100, 105), cycles_64=102)
     page = page_of(gcm, *(result(n, luts=luts, clocks=(mhz,), cycles_64=cycles) for n in LLAMAS))
-    assert verdicts(page, "Smaller at equal throughput") == [UNMEASURED, smaller]
-    assert verdicts(page, "Quicker to answer: the same pair") == [UNMEASURED, quicker]
+    assert verdicts(page, "at equal throughput") == [UNMEASURED, smaller]
+    assert verdicts(page, "sooner than `aes128-gcm-pipe`") == [quicker]
     assert "taken as ±5%" in page
 
 
@@ -112,7 +114,7 @@ def test_a_verdict_allows_for_the_designs_own_noise_or_else_for_the_worst(clocks
     noisy = result("other", clocks=(80, 100, 100))
     full = result("elmd-10-10-pipe", clocks=(99, 100, 101))
     page = page_of(noisy, full, result("elmd-6-6-pipe", luts=600, clocks=clocks))
-    assert verdicts(page, "It loses no throughput") == [verdict]
+    assert verdicts(page, "keeps up with ELmD") == [verdict]
     assert f"0.60× the logic, 0.60× the LUTs, 0.{clocks[len(clocks) // 2]}× the throughput" in page
 
 
@@ -122,7 +124,7 @@ def test_a_verdict_allows_for_the_designs_own_noise_or_else_for_the_worst(clocks
 def test_only_a_slower_seed_puts_a_shorter_latency_in_doubt(clocks, verdict):
     gcm = result("aes256-gcm-line", clocks=(100,) * 3, cycles_64=102)
     page = page_of(gcm, result("llama-4d4u-x2-line", clocks=clocks, cycles_64=92))
-    assert verdicts(page, "That engine is quicker") == [verdict]
+    assert verdicts(page, "sooner than `aes256-gcm-line`") == [verdict]
 
 
 @pytest.mark.parametrize(
@@ -132,16 +134,16 @@ def test_coarx_is_set_against_the_dedicated_cores(luts, rate, verdict, gap):
     arrays = [result(f"coarx-{name}", luts=luts, ffs=0, rate=rate) for name in ARX]
     page = page_of(*arrays, *(result(f"{name}-iter", luts=1000, ffs=0, rate=8) for name in ARX))
     assert verdicts(page, "the five together") == [verdict] * 2
-    assert verdicts(page, "ChaCha20") == [verdict]
+    assert verdicts(page, "dedicated ChaCha20") == [verdict]
     assert f"{gap}× for HC-128" in page
     # The paper's text: 47% less area than the five, and 20.21 against 25.81 kbit/s per GE.
-    assert "| Smaller than the five together | 0.52× |" in page
-    assert "at worst | 0.78× |" in page
+    assert "is smaller than the five together | 0.52× |" in page
+    assert "at worst) | 0.78× |" in page
 
 
 def test_flip_flops_count_in_a_verdict_on_size():
     gcm, line = result("aes256-gcm-line"), result("llama-4d4u-x2-line", luts=900, ffs=900)
-    assert verdicts(page_of(gcm, line), "That engine is smaller") == ["does not hold"]
+    assert verdicts(page_of(gcm, line), "smaller than `aes256-gcm-line`") == ["does not hold"]
 
 
 def test_a_design_with_no_long_messages_meets_its_opponent_at_its_own_size():
@@ -155,7 +157,7 @@ def test_stale_and_failed_results_give_no_figures():
     failed = result("elmd-6-6-pipe", status="failed", reason="a wrong tag")
     pair = result("aes-lbbb-round", luts=4321), result("aes128-gcm-iter")
     page = page_of(failed, *pair, stale=lambda s: "new logic" if "lbbb" in s.design else None)
-    assert verdicts(page, "Less state") == [UNMEASURED]
+    assert verdicts(page, "less state") == [UNMEASURED]
     assert "4,321" not in page
     assert "`aes-lbbb-round` has no figures on ecp5: stale: new logic" in page
     assert "`elmd-6-6-pipe` has no figures on ecp5: failed: a wrong tag" in page

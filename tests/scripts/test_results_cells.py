@@ -62,14 +62,14 @@ def test_a_verdict_on_area_allows_for_noise(gates, expected):
         with_modules("aes-lbbb-serial", aes_serial_state=gates, lwc_pre_processor=5000),
         with_modules("remus-n2-aes-serial", aes_serial_state=900, remus_serial_engine=100),
     )
-    assert verdict(section, "Fewer gates than Remus-N2") == expected
-    assert verdict(section, "Few more gates than AES alone") == "not measured yet"
+    assert verdict(section, "AES-LBBB takes fewer gates than Remus-N2") == expected
+    assert verdict(section, "AES-LBBB takes few more gates than AES alone") == "not measured yet"
 
 
 @pytest.mark.parametrize(("times", "same_order"), [(4, "holds"), (20, "does not hold")])
 def test_coarx_s_power_is_set_against_the_dedicated_cores(times, same_order):
     arrays = (on_cells(f"coarx-{name}", 1000 * times) for name in ARX)
     section = section_of(*arrays, *(on_cells(f"{name}-iter", 1000) for name in ARX))
-    assert verdict(section, "More power than a dedicated") == "holds"
-    assert verdict(section, "But the same order of power") == same_order
+    assert verdict(section, "CoARX takes more power than a dedicated") == "holds"
+    assert verdict(section, "CoARX takes the same order of power") == same_order
     assert re.search(rf"\| BLAKE-512 \| 83 \| 41 \| {times}\.0+ \| \S+ \| {7 * times}\b", section)

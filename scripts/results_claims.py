@@ -1,0 +1,359 @@
+"""The papers' claims, each put to the measured figures. The numbers typed here are the papers'."""
+
+from collections.abc import Callable, Sequence
+from math import inf
+from typing import NamedTuple
+
+from markdown_blocks import bullets, code, table
+from results_evidence import (
+    AREA_TARGET,
+    EQUAL,
+    FAILS,
+    HOLDS,
+    UNMEASURED,
+    UNTESTABLE,
+    Claim,
+    Evidence,
+    Ratio,
+)
+
+from cipherbench.db.figures.formats import MISSING, number
+from cipherbench.db.views.published import PrintedFigure, papers
+
+PAGE_NAME = "results-papers.md"
+_LLAMA_PIPELINES = ("llama-16d1u-x2", "llama-8d2u-x2", "llama-4d4u-x2")
+_ELMD_OPPONENTS = ("ocb3-pipe", "aes-otr-pipe", "aes-copa-pipe")
+_GCM_PIPELINES = ("aes256-gcm-pipe", "aes128-gcm-pipe")
+_LLAMA_LATENCY_IN_PAPER = f"{Ratio(20.6 / 95)} or {Ratio(2 * 20.6 / 95)}"
+_COMPARED: dict[str, str] = {
+    "logic": "logic",
+    "area": "LUTs",
+    "throughput_mbps": "throughput",
+    "tp_logic": "throughput per logic",
+    "latency_ns": "latency",
+}
+
+
+class Answer(NamedTuple):
+    question: str
+    answer: str
+    claims: list[Claim]
+    details: list[str]
+
+
+def _published(place: str, name: str) -> PrintedFigure:
+    tables = (table for paper in papers() for table in paper.tables if table.place == place)
+    return next(figure for table in tables for figure in table.figures if figure.name == name)
+
+
+def paper_ratio(place: str, name: str, base: str, field: str) -> Ratio:
+    over, under = (getattr(_published(place, figure), field) for figure in (name, base))
+    return Ratio(over / under)
+
+
+def below(text: str, paper: Ratio | str, here: Ratio, limit: float = 1) -> Claim:
+    return Claim(text, paper, here, here.below(limit))
+
+
+def at_least(text: str, paper: Ratio, here: Ratio, limit: float) -> Claim:
+    return Claim(text, paper, here, here.at_least(limit))
+
+
+def _comparison(evidence: Evidence, design: str, base: str) -> str:
+    ratios = {name: evidence.ratio(design, base, field) for field, name in _COMPARED.items()}
+    if any(ratio.value is None for ratio in ratios.values()):
+        return f"{code(design)} against {code(base)} is {UNMEASURED}."
+    *first, last = (f"{ratio} the {name}" for name, ratio in ratios.items())
+    return f"{code(design)} has {', '.join(first)} and {last} of {code(base)}."
+
+
+def _llama_in_paper(field: str) -> Ratio:
+    return paper_ratio("Figure 4.6", "LLAMA 4d4u-x2", "Helion AES-GCM, 25 Gbit/s", field)
+
+
+def _quickest(evidence: Evidence, designs: Sequence[str]) -> str:
+    return min(designs, key=lambda name: evidence.value(name, "latency_ns") or inf)
+
+
+def _llama_against(evidence: Evidence, gcm: str) -> tuple[str, list[Claim]]:
+    """The answer and the claims, for the quickest LLAMA that has this AES-GCM's throughput."""
+    speeds = {name: evidence.ratio(name, gcm, "throughput_mbps").value for name in _LLAMA_PIPELINES}
+    able = [name for name, speed in speeds.items() if speed and speed >= EQUAL]
+    measured = None not in speeds.values()
+    equal = _quickest(evidence, able) if able and measured else None
+    obstacle = f"{UNTESTABLE}: no LLAMA has that throughput" if measured else UNMEASURED
+
+    def claim(text: str, paper: Ratio | str, field: str) -> Claim:
+        if equal is None:
+            return Claim(text, paper, verdict=obstacle)
+        return below(text, paper, evidence.ratio(equal, gcm, field))
+
+    name = code(equal) if equal else "LLAMA"
+    claims = [
+        claim(
+            f"{name} is smaller than {code(gcm)} at equal throughput",
+            _llama_in_paper("area"),
+            "logic",
+        ),
+        claim(f"{name} answers sooner than {code(gcm)}", _LLAMA_LATENCY_IN_PAPER, "latency_ns"),
+    ]
+    smaller, quicker = ({HOLDS: "yes", FAILS: "no"}.get(c.verdict, c.verdict) for c in claims)
+    shown = dict.fromkeys((equal or _LLAMA_PIPELINES[0], _quickest(evidence, _LLAMA_PIPELINES)))
+    ratios = " ".join(_comparison(evidence, design, gcm) for design in shown)
+    return f"Against {code(gcm)}, smaller: **{smaller}**; quicker: **{quicker}**. {ratios}", claims
+
+
+def llama(evidence: Evidence) -> Answer:
+    pipelines = [_llama_against(evidence, gcm) for gcm in _GCM_PIPELINES]
+    line, gcm, shallow = "llama-4d4u-x2-line", "aes256-gcm-line", "aes256-gcm-line-1s"
+    ultrascale = paper_ratio("Figure 4.7", "LLAMA 4d4u-x2", "Xiphera AES-GCM", "throughput_mbps")
+    engines = f"Of the memory-encryption engines, {_comparison(evidence, line, gcm)}"
+    return Answer(
+        "Is LLAMA smaller and quicker to answer than AES-GCM at equal throughput?",
+        bullets([*(answer for answer, _ in pipelines), engines]),
+        [
+            *(claim for _, claims in pipelines for claim in claims),
+            at_least(
+                f"{code(line)} keeps up with {code(gcm)}",
+                _llama_in_paper("throughput_mbps"),
+                evidence.ratio(line, gcm, "throughput_mbps"),
+                EQUAL,
+            ),
+            below(
+                f"{code(line)} is smaller than {code(gcm)}",
+                _llama_in_paper("area"),
+                evidence.ratio(line, gcm, "logic"),
+            ),
+            below(
+                f"{code(line)} answers sooner than {code(gcm)}",
+                _LLAMA_LATENCY_IN_PAPER,
+                evidence.ratio(line, gcm, "latency_ns"),
+            ),
+            below(
+                f"{code(line)} answers sooner than {code(shallow)}",
+                _LLAMA_LATENCY_IN_PAPER,
+                evidence.ratio(line, shallow, "latency_ns"),
+            ),
+        ],
+        [
+            "Each AES-GCM pipeline meets the quickest LLAMA that has its throughput at their "
+            "median clocks. LLAMA takes no long messages, so both throughputs are for 1536 bytes. "
+            "LLAMA has a 256-bit key, takes no AD and has one length per key; the "
+            "AES-GCM pipelines take any AD and length. Our AES-GCM has three stages to a round, "
+            "which buys its clock with cycles of latency. `aes256-gcm-line-1s` has one, and is "
+            "the opponent for latency that the paper implies.",
+            "The paper gives tables and draws no conclusion, so the claims are our reading of its "
+            "Virtex-7 table, against Helion's AES-GCM of 19 cycles. It prints the latency of "
+            "4d4u-x2 as 4/8 cycles and 20.6 ns, which is 4 of them; the second ratio is for 8. In "
+            f"its UltraScale+ table 4d4u-x2 has {ultrascale} the throughput of Xiphera's AES-GCM.",
+            evidence.figures([*_LLAMA_PIPELINES, *_GCM_PIPELINES, line, gcm, shallow]),
+        ],
+    )
+
+
+def aes_lbbb(evidence: Evidence) -> Answer:
+    design, gcm = "aes-lbbb-round", "aes128-gcm-iter"
+    return Answer(
+        "What does AES-LBBB cost over AES-GCM?",
+        _comparison(evidence, design, gcm),
+        [
+            below(
+                "AES-LBBB has less state than AES-GCM (bits in the paper, flip-flops here)",
+                Ratio(256 / 640),
+                evidence.ratio(design, gcm, "ffs"),
+            ),
+        ],
+        [
+            "What it buys, by the paper's Table 1, is 121 bits of security in the ideal-cipher "
+            "model, against GCM's 64 in the standard model. The paper builds no AES-GCM in "
+            "hardware. Both cores here have one AES round. GCM's counter blocks are independent, "
+            "so three share that round as a pipeline, whose registers are among its flip-flops. "
+            "Each of AES-LBBB's calls needs the one before. The paper's claims about Remus-N2 and "
+            "AES alone are put to [standard cells](#on-standard-cells) below.",
+            evidence.figures([design, gcm, "aes-lbbb-serial"]),
+        ],
+    )
+
+
+def elmd(evidence: Evidence) -> Answer:
+    def in_paper(field: str, name: str = "ELmD(6,6)", base: str = "ELmD(10,10)") -> Ratio:
+        return paper_ratio("Slide 12", name, base, field)
+
+    def smaller(text: str, design: str, opponent: str, limit: float = 1) -> Claim:
+        base = _published("Slide 12", opponent).nearest
+        assert base is not None
+        theirs = in_paper("area", "ELmD(6,6)" if design == short else "ELmD(10,10)", opponent)
+        ours = evidence.ratio(design, base, "logic", AREA_TARGET)
+        return below(f"{text}, on {AREA_TARGET}", theirs, ours, limit)
+
+    short, full, gcm = "elmd-6-6-pipe", "elmd-10-10-pipe", "aes128-gcm-pipe"
+    iterative = "elmd-6-6-iter", "elmd-10-10-iter"
+    return Answer(
+        "What does ELmD(6,6) save?",
+        bullets(
+            [
+                "**Both variants of ELmD are broken, and neither should be used**: see their "
+                "[security status](method.md#security-status).",
+                *(_comparison(evidence, *pair) for pair in ((short, full), iterative)),
+            ]
+        ),
+        [
+            below(
+                f"ELmD(6,6) is smaller than ELmD(10,10), on {AREA_TARGET}",
+                in_paper("area"),
+                evidence.ratio(short, full, "logic", AREA_TARGET),
+            ),
+            below(
+                "ELmD(6,6) answers in fewer cycles than ELmD(10,10)",
+                in_paper("latency_cycles"),
+                evidence.ratio(short, full, "latency_cycles"),
+            ),
+            at_least(
+                "ELmD(6,6) keeps up with ELmD(10,10)",
+                in_paper("throughput_mbps"),
+                evidence.ratio(short, full, "throughput_mbps"),
+                EQUAL,
+            ),
+            smaller("ELmD(6,6) is smaller than OCB3", short, "OCB3"),
+            below(
+                "ELmD(10,10) is competitive in area with AES-GCM "
+                f"(taken as under 1.25×), on {AREA_TARGET}",
+                Ratio(5225 / 4770),
+                evidence.ratio(full, gcm, "logic", AREA_TARGET),
+                1.25,
+            ),
+            below(
+                "ELmD(10,10) is slower than AES-GCM",
+                in_paper("throughput_mbps", "ELmD(10,10)", "AES-GCM"),
+                evidence.ratio(full, gcm, "throughput_mbps"),
+            ),
+            smaller("ELmD(10,10) is smaller than COPA", full, "COPA"),
+            smaller("ELmD(10,10) is about OCB3's size (taken as under 1.25×)", full, "OCB3", 1.25),
+            Claim("ELmD(10,10) is smaller than EME2", in_paper("area", "ELmD(10,10)", "EME2")),
+        ],
+        [
+            "The first three claims are our reading of the slides' table, and the rest are their "
+            "conclusions. The slides' AES-GCM is another group's, on a Virtex-5, and their ratio "
+            "to its area is in slices. All our pipelines have three stages to a round.",
+            evidence.figures([short, full, gcm, *_ELMD_OPPONENTS, *iterative]),
+        ],
+    )
+
+
+class _Arx(NamedTuple):
+    """An algorithm, and its dedicated core in the CoARX paper's Table 4."""
+
+    name: str
+    algorithm: str
+    gates: int
+    throughput_mbps: int
+
+    @property
+    def designs(self) -> tuple[str, str]:
+        return f"coarx-{self.algorithm}", f"{self.algorithm}-iter"
+
+    @property
+    def speed_in_paper(self) -> float:
+        """CoARX's throughput over the dedicated core's."""
+        return (_published("Tables 2 and 3", self.name).throughput_mbps or 0) / self.throughput_mbps
+
+    @property
+    def tpa_in_paper(self) -> float:
+        return self.speed_in_paper * self.gates / COARX_GATES
+
+
+COARX_GATES = 95_000
+ARX = (
+    _Arx("BLAKE-512", "blake512", 79_000, 16_500),
+    _Arx("Skein-512", "skein512", 43_130, 6_730),
+    _Arx("HC-128", "hc128", 13_660, 12_860),
+    _Arx("Salsa20/20", "salsa20", 22_810, 4_670),
+    _Arx("ChaCha20", "chacha20", 22_440, 4_670),
+)
+
+
+def coarx(evidence: Evidence) -> Answer:
+    efficiencies = {arx: evidence.ratio(*arx.designs, "tp_logic") for arx in ARX}
+    gaps = ", ".join(
+        f"{1 / ratio.value:.0f}× for {arx.name}" if ratio.value else f"{UNMEASURED} for {arx.name}"
+        for arx, ratio in efficiencies.items()
+    )
+    half = [">Mbit/s", ">seeds"]
+    headings = ["algorithm", ">CoARX: logic (block RAMs)", *half, ">dedicated: logic (block RAMs)"]
+    lines = [
+        [
+            arx.name,
+            *(cell for design in arx.designs for cell in _size_and_speed(evidence, design)),
+            *(str(ratio), str(Ratio(arx.tpa_in_paper))),
+        ]
+        for arx, ratio in efficiencies.items()
+    ]
+    return Answer(
+        "What does CoARX's flexibility cost?",
+        f"A dedicated core's throughput per logic, over CoARX's, is {gaps}. The paper's claims are "
+        "about ASICs, and are put to [standard cells](#on-standard-cells) below. **The verdicts "
+        "here say whether they carry over to an FPGA.**",
+        [
+            below(
+                "On an FPGA, CoARX has less throughput per area than each dedicated core",
+                Ratio(max(arx.tpa_in_paper for arx in ARX)),
+                extreme(max, list(efficiencies.values())),
+            ),
+            *(
+                at_least(
+                    f"On an FPGA, CoARX has a dedicated {arx.name}'s order of throughput "
+                    "(taken as 0.1×)",
+                    Ratio(arx.speed_in_paper),
+                    evidence.ratio(*arx.designs, "throughput_mbps"),
+                    0.1,
+                )
+                for arx in ARX
+            ),
+            *_against_the_five_together(evidence),
+            Claim("CoARX is faster than two processors, which we lack", "1.6× to 22×"),
+        ],
+        [
+            "The paper's opponents are published high-speed cores, with their throughput scaled "
+            "to 90 nm. Ours are the iterative designs, each with an API of its own. Logic leaves "
+            "out block RAM. The last two columns are CoARX's figure over the dedicated core's.",
+            table([*headings, *half, ">throughput/logic", ">in the paper"], lines),
+        ],
+    )
+
+
+def extreme(choose: Callable[..., Ratio], ratios: Sequence[Ratio]) -> Ratio:
+    if any(ratio.value is None for ratio in ratios):
+        return Ratio(None)
+    return choose(ratios, key=lambda ratio: ratio.value)
+
+
+def _against_the_five_together(evidence: Evidence) -> list[Claim]:
+    arrays, cores = ([evidence.value(arx.designs[i], "logic") or 0 for arx in ARX] for i in (0, 1))
+    share = max(arrays) / sum(cores) if all(arrays + cores) else None
+    share_in_paper = COARX_GATES / sum(arx.gates for arx in ARX)
+    others = [arx for arx in ARX if arx.name != "BLAKE-512"]
+    slowest = extreme(min, [evidence.ratio(*arx.designs, "throughput_mbps") for arx in others])
+    return [
+        below(
+            "On an FPGA, CoARX is smaller than the five together",
+            Ratio(share_in_paper),
+            Ratio(share),
+        ),
+        at_least(
+            "On an FPGA, but for BLAKE, CoARX has the throughput per area of the five together "
+            "(taken as 0.5× at worst)",
+            Ratio(min(arx.speed_in_paper for arx in others) / share_in_paper),
+            Ratio(slowest.value / share if slowest.value and share else None, slowest.spread),
+            0.5,
+        ),
+    ]
+
+
+def _size_and_speed(evidence: Evidence, design: str) -> list[str]:
+    row = evidence.row(design)
+    if row is None:
+        return [evidence.absence(design), MISSING, MISSING]
+    return [f"{number(row.logic)} ({row.brams:g})", number(row.throughput_mbps), str(row.seeds)]
+
+
+QUESTIONS: tuple[Callable[[Evidence], Answer], ...] = (llama, aes_lbbb, elmd, coarx)

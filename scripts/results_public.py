@@ -1,0 +1,157 @@
+"""Our cores beside other people's: on the same flow, and as published."""
+
+from typing import NamedTuple
+
+from markdown_blocks import code, table
+from results_contests import QUESTIONS, Question, answers, choices
+from results_evidence import AREA_TARGET, UNMEASURED, Evidence, Ratio, headings, named
+
+from cipherbench.db.figures.criteria import METRICS
+from cipherbench.db.figures.formats import MISSING, figure, number
+from cipherbench.db.figures.rows import Row
+from cipherbench.db.views.published import ROUTED_TARGET
+
+PAGE_NAME = "results-public.md"
+_ARTIX = "artix7-open"
+_FIELDS = ("area", "ffs", "fmax_mhz", "seeds", "throughput_mbps", "tp_logic", "tpa")
+
+
+class Pair(NamedTuple):
+    ours: Row
+    public: Row
+
+
+class _Published(NamedTuple):
+    cipher: str
+    luts: int
+    throughput_mbps: int
+    ours: str | None = None
+
+
+_ON_VIVADO = (
+    _Published("Xoodyak", 1472, 4643),
+    _Published("Ascon-128a", 2410, 6298, "ascon-aead128-iter"),
+    _Published("GIFT-COFB", 1704, 2764),
+    _Published("TinyJAMBU", 562, 893),
+    _Published("AES-GCM", 3303, 2364, "aes128-gcm-iter"),
+)
+
+
+def _is_public(row: Row) -> bool:
+    return bool(row.author != "cipherbench")
+
+
+def _pair(rows: list[Row]) -> Pair | None:
+    ours, public = (next((r for r in rows if _is_public(r) == side), None) for side in (0, 1))
+    return Pair(ours, public) if ours and public else None
+
+
+def best_of_each(evidence: Evidence, question: Question) -> Pair | None:
+    return _pair(answers(evidence, question))
+
+
+def blocks(evidence: Evidence) -> list[str]:
+    return [
+        "# Our cores and the field's",
+        "The public cores were built as their authors published them, on the same tools as ours. "
+        "Each was tried with wide LUTs on and off, and the better build counts. **The comparison "
+        "still favours us**: we tuned our cores on these tools and this device, while their "
+        "authors wrote for the vendors' tools, and some of their cores also hash. "
+        "[Public cores](public-cores.md) has each one's source, credit and grade.",
+        *_best_against_best(evidence),
+        *_like_against_like(evidence),
+        *_league(evidence),
+        *_as_published(evidence),
+    ]
+
+
+def _compared(title: str, pair: Pair, by: str) -> list[str]:
+    cells = (f"{code(row.design)}, {METRICS[by].text(row)}" for row in pair)
+    ours, public = (row.value(by) for row in pair)
+    ratio = Ratio(ours / public if ours and public else None)
+    return [
+        title,
+        *cells,
+        str(ratio),
+        "ours" if pair.ours.rank < pair.public.rank else "**public**",
+    ]
+
+
+def _comparisons(lines: list[list[str]]) -> str:
+    top = ["question", "our best", "the best public core", ">ours over theirs", "better"]
+    return table(top, lines) if lines else f"This is {UNMEASURED}."
+
+
+def _best_against_best(evidence: Evidence) -> list[str]:
+    lines = [
+        _compared(question.title, pair, question.metrics[0])
+        for question in QUESTIONS
+        if (pair := best_of_each(evidence, question))
+    ]
+    return [
+        "## The best of each side",
+        f"The figures are for `{ROUTED_TARGET}`, in Mbit/s per logic, Mbit/s, logic and "
+        "nanoseconds. Logic is LUTs plus flip-flops.",
+        _comparisons(lines),
+    ]
+
+
+def _like_against_like(evidence: Evidence) -> list[str]:
+    lines = []
+    for cipher in sorted({row.cipher for row in choices(evidence)}):
+        for question in QUESTIONS:
+            # No public core has the wide ports of our pipelines.
+            rows = answers(evidence, question, cipher=cipher, ports="lightweight")
+            if pair := _pair(rows):
+                lines.append(_compared(f"{cipher}: {question.title}", pair, question.metrics[0]))
+    return [
+        "## The same cipher, on ports of up to 32 bits",
+        "Our Ascon is the standard's Ascon-AEAD128. The public cores compute its forerunners, "
+        "which have the same permutation; Ascon-128 takes half as many bits in a block.",
+        _comparisons(lines),
+    ]
+
+
+def _league(evidence: Evidence) -> list[str]:
+    rows = [r for r in choices(evidence, security="any", restricted=True) if _is_public(r)]
+    lines = (
+        [
+            named(row),
+            row.cipher,
+            number(evidence.value(row.design, "area", AREA_TARGET)),
+            *evidence.cells(row.design, _FIELDS),
+        ]
+        for row in rows
+    )
+    top = ["design", "cipher", f">LUTs on {AREA_TARGET}", *headings(_FIELDS)]
+    return [
+        "## Every ranked public core",
+        f"The figures are for long messages on `{ROUTED_TARGET}`, but for the column that says so.",
+        table(top, lines) if rows else f"They are {UNMEASURED}.",
+    ]
+
+
+def _as_published(evidence: Evidence) -> list[str]:
+    lines = [
+        [
+            theirs.cipher,
+            *(number(theirs.luts), number(theirs.throughput_mbps)),
+            figure(theirs.throughput_mbps / theirs.luts),
+            *(
+                [code(ours), *evidence.cells(ours, ("area", "throughput_mbps", "tpa"), _ARTIX)]
+                if (ours := theirs.ours)
+                else ["none", *[MISSING] * 3]
+            ),
+        ]
+        for theirs in _ON_VIVADO
+    ]
+    half = [">LUTs", ">Mbit/s", ">Mbit/s per LUT"]
+    return [
+        "## Beside published figures for Artix-7",
+        "The figures on the left are Vivado's, from George Mason University's benchmarking for "
+        "NIST (IACR ePrint 2020/1207 and 2023/484). We have them at second hand, and without their "
+        f"flip-flops. Ours are from `{_ARTIX}`, whose clock is an estimate that "
+        "[tends to be lower than Vivado's](artix7-open.md#against-vivado). Neither side is "
+        "adjusted, and neither is ranked against the other.",
+        table(["as published", *half, "ours", *half], lines),
+    ]
