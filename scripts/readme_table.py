@@ -1,11 +1,12 @@
-"""Writes the README's headline table from the reference results."""
+"""Writes the README's headline findings and table from the reference results."""
 
 import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from markdown_blocks import bullets, table
-from results_evidence import headings, named
+from results_evidence import Evidence, headings, named
+from results_findings import CHOICES, SCOPE
 from results_page import shipped
 
 from cipherbench.db.figures.criteria import Criteria
@@ -14,12 +15,13 @@ from cipherbench.db.ranking import rank
 from cipherbench.db.storage.archive import Candidate
 from cipherbench.db.views.columns import notes
 from cipherbench.db.views.exports import markdown_text
-from cipherbench.db.views.outcome import outcome
+from cipherbench.db.views.outcome import leaders
 
 README = Path(__file__).parents[1] / "README.md"
 _BETWEEN_MARKS = re.compile(
     r"(<!-- Written by `make docs`\. -->\n).*?(\n<!-- End\. -->)", re.DOTALL
 )
+_MOST_ROWS = 6
 _FIELDS = (
     *("key_bits", "area", "ffs", "fmax_mhz", "seeds", "throughput_mbps"),
     *("tp_logic", "tpa", "security_status"),
@@ -27,13 +29,22 @@ _FIELDS = (
 
 
 def with_headline(readme: str, candidates: Iterable[Candidate]) -> str:
-    ranking = rank(candidates, Criteria())
-    rows = ranking.rows
+    evidence = Evidence(candidates)
+    ranking = rank(evidence.candidates.values(), Criteria())
+    rows = ranking.rows[:_MOST_ROWS]
     lines = (
         [str(row.rank), named(row), *(FIELDS[field].text(row) for field in _FIELDS)] for row in rows
     )
-    remarks = bullets(map(markdown_text, [*outcome(ranking), *notes(rows)]))
-    headline = "\n\n".join([table([">#", "design", *headings(_FIELDS)], lines), remarks])
+    headline = "\n\n".join(
+        [
+            f"The headline findings follow. {SCOPE}",
+            bullets(finding(evidence) for finding in CHOICES),
+            f"The picture's ranking has the best design of each of {len(ranking.rows)} ciphers, by "
+            "throughput on long messages per unit of logic. It starts like this:",
+            table([">#", "design", *headings(_FIELDS)], lines),
+            bullets(map(markdown_text, [*leaders(ranking), *notes(rows)])),
+        ]
+    )
     text, places = _BETWEEN_MARKS.subn(lambda found: found[1] + headline + found[2], readme)
     if places != 1:
         raise SystemExit("README.md has lost the comments between which its table stands")

@@ -22,8 +22,8 @@ class Question(NamedTuple):
     """The first decides, and the other is the same figure in another unit."""
 
 
-LONG = Question("long messages, for the area", "long", _PER_SIZE)
-SHORT = Question("64-byte messages, for the area", "64", _PER_SIZE)
+LONG = Question("throughput per area on long messages", "long", _PER_SIZE)
+SHORT = Question("throughput per area at 64 bytes", "64", _PER_SIZE)
 FASTEST = Question("most throughput", "long", ("throughput",))
 SMALLEST = Question("least area", "long", _SIZE)
 QUICKEST = Question("least latency", "64", ("latency",))

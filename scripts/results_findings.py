@@ -64,13 +64,13 @@ def _choice(evidence: Evidence, question: Question) -> str:
 
 def long_messages(evidence: Evidence) -> str:
     return (
-        f"**Long messages:** the most for its area is {_choice(evidence, LONG)} "
+        f"**Long messages:** the best throughput per area is {_choice(evidence, LONG)} "
         f"The fastest is {_choice(evidence, FASTEST)}"
     )
 
 
 def short_messages(evidence: Evidence) -> str:
-    return f"**64-byte messages:** the most for its area is {_choice(evidence, SHORT)}"
+    return f"**64-byte messages:** the best throughput per area is {_choice(evidence, SHORT)}"
 
 
 def least_area(evidence: Evidence) -> str:
@@ -123,11 +123,11 @@ def ours_and_public(evidence: Evidence) -> str:
     lost = [
         f"{question.title} (to {code(pair.public.design)})"
         for question, pair in contested.items()
-        if pair.public.rank < pair.ours.rank
+        if pair.public_wins(question.metrics[0])
     ]
     return (
         f"**Against [public cores]({results_public.PAGE_NAME})**, our best design "
-        + (f"loses on {_listed(lost)}." if lost else "leads on each of these questions.")
+        + (f"loses on {_listed(lost)}." if lost else "loses on none of these questions.")
         + " We tuned ours on these tools, and their authors did not."
     )
 
@@ -139,8 +139,8 @@ def papers(evidence: Evidence) -> str:
     undecided = len(claims) - verdicts[HOLDS] - verdicts[FAILS] - verdicts[CLOSE]
     fallen = "; ".join(claim.text for claim in claims if claim.verdict == FAILS)
     return (
-        f"**Of [the papers' claims]({results_claims.PAGE_NAME})**, {verdicts[HOLDS]} hold for our "
-        f"cores, {verdicts[CLOSE]} are {CLOSE}, and {undecided} have no verdict. "
+        f"**Of [the papers' claims]({results_claims.PAGE_NAME})**, {verdicts[HOLDS]} of "
+        f"{len(claims)} hold for our cores ({CLOSE}: {verdicts[CLOSE]}; no verdict: {undecided}). "
         f"These do not hold: {fallen or 'none'}."
     )
 

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 from markdown_blocks import code, table
 from results_contests import QUESTIONS, Question, answers, choices
-from results_evidence import AREA_TARGET, UNMEASURED, Evidence, Ratio, headings, named
+from results_evidence import AREA_TARGET, CLOSE, UNMEASURED, Evidence, Ratio, headings, named
 
 from cipherbench.db.figures.criteria import METRICS
 from cipherbench.db.figures.formats import MISSING, figure, number
 from cipherbench.db.figures.rows import Row
+from cipherbench.db.ranking import ranges_overlap
 from cipherbench.db.views.published import ROUTED_TARGET
 
 PAGE_NAME = "results-public.md"
@@ -19,6 +20,11 @@ _FIELDS = ("area", "ffs", "fmax_mhz", "seeds", "throughput_mbps", "tp_logic", "t
 class Pair(NamedTuple):
     ours: Row
     public: Row
+
+    def public_wins(self, by: str) -> bool:
+        return bool(
+            self.public.rank < self.ours.rank and self.public.value(by) != self.ours.value(by)
+        )
 
 
 class _Published(NamedTuple):
@@ -37,12 +43,8 @@ _ON_VIVADO = (
 )
 
 
-def _is_public(row: Row) -> bool:
-    return bool(row.author != "cipherbench")
-
-
 def _pair(rows: list[Row]) -> Pair | None:
-    ours, public = (next((r for r in rows if _is_public(r) == side), None) for side in (0, 1))
+    ours, public = (next((r for r in rows if r.as_published == it), None) for it in (False, True))
     return Pair(ours, public) if ours and public else None
 
 
@@ -69,12 +71,10 @@ def _compared(title: str, pair: Pair, by: str) -> list[str]:
     cells = (f"{code(row.design)}, {METRICS[by].text(row)}" for row in pair)
     ours, public = (row.value(by) for row in pair)
     ratio = Ratio(ours / public if ours and public else None)
-    return [
-        title,
-        *cells,
-        str(ratio),
-        "ours" if pair.ours.rank < pair.public.rank else "**public**",
-    ]
+    better = "**public**" if pair.public_wins(by) else "ours"
+    if ours == public or ranges_overlap(pair.ours, pair.public, by):
+        better = CLOSE
+    return [title, *cells, str(ratio), better]
 
 
 def _comparisons(lines: list[list[str]]) -> str:
@@ -96,13 +96,19 @@ def _best_against_best(evidence: Evidence) -> list[str]:
     ]
 
 
+def _without_version(row: Row) -> str:
+    return str(row.cipher.partition(" v")[0])
+
+
 def _like_against_like(evidence: Evidence) -> list[str]:
     lines = []
-    for cipher in sorted({row.cipher for row in choices(evidence)}):
-        for question in QUESTIONS:
-            # No public core has the wide ports of our pipelines.
-            rows = answers(evidence, question, cipher=cipher, ports="lightweight")
-            if pair := _pair(rows):
+    # No public core has the wide ports of our pipelines.
+    rankings = {
+        question: answers(evidence, question, ports="lightweight") for question in QUESTIONS
+    }
+    for cipher in sorted({_without_version(row) for row in choices(evidence)}):
+        for question, rows in rankings.items():
+            if pair := _pair([row for row in rows if _without_version(row) == cipher]):
                 lines.append(_compared(f"{cipher}: {question.title}", pair, question.metrics[0]))
     return [
         "## The same cipher, on ports of up to 32 bits",
@@ -113,7 +119,7 @@ def _like_against_like(evidence: Evidence) -> list[str]:
 
 
 def _league(evidence: Evidence) -> list[str]:
-    rows = [r for r in choices(evidence, security="any", restricted=True) if _is_public(r)]
+    rows = choices(evidence, security="any", restricted=True, cores="public")
     lines = (
         [
             named(row),

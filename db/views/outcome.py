@@ -6,7 +6,7 @@ from cipherbench.db.ranking import Ranking, ranges_overlap
 
 
 def outcome(ranking: Ranking) -> list[str]:
-    said = [*_leaders(ranking), *hidden_results(ranking)]
+    said = [*leaders(ranking), *hidden_results(ranking)]
     if ranking.rows and ranking.criteria.relative and ranking.baseline is None:
         said.append("The figures are not relative: no design here can be the baseline. Name one.")
     return said
@@ -26,7 +26,7 @@ def hidden_results(ranking: Ranking) -> list[str]:
     return said
 
 
-def _leaders(ranking: Ranking) -> list[str]:
+def leaders(ranking: Ranking) -> list[str]:
     """Says if the leaders tie, or if LUTs alone give another winner. No broken cipher wins."""
     by, sound = ranking.criteria.by, [row for row in ranking.rows if not row.is_broken]
     if not sound:
