@@ -40,8 +40,10 @@ class Choices(BaseModel, frozen=True):
     @classmethod
     def from_flags(cls, flags: Mapping[str, object]) -> Self:
         """Flags that are no choice, such as --output, are passed over."""
+        # A repeatable flag that was not given is () or None, by the version of Typer.
+        given = {name: value for name, value in flags.items() if value is not None}
         try:
-            return cls.model_validate(flags)
+            return cls.model_validate(given)
         except ValidationError as error:
             fault = error.errors()[0]
             flag = str(fault["loc"][0]).replace("_", "-")
