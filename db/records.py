@@ -31,6 +31,8 @@ SecurityStatus = Literal["standard", "unbroken", "broken", "unknown"]
 Objective = Literal["tp_logic", "tpa", "throughput", "logic", "area"]
 Origin = Literal["pinned", "native", "vendor", "imported"]
 """Our pinned tools, open ones from PATH, a vendor's run by us, or reports made elsewhere."""
+OUR_API_PREFIX = "lwc_"
+"""Starts the name of each module of our API."""
 
 # Results also come from other people's bundles. Within these bounds every figure can be stored,
 # multiplied by another, and drawn on a log axis.
@@ -137,6 +139,11 @@ class ModuleArea(Record):
     ffs: _Count
 
 
+class AreaShare(Record):
+    value: _Amount
+    ffs: _Count
+
+
 class Area(Record):
     value: _Amount
     unit: str
@@ -150,6 +157,17 @@ class Area(Record):
     by_module: tuple[ModuleArea, ...]
     memory_bits: _Count = 0
     """On standard cells, the size of the memories that `brams` counts."""
+    api: AreaShare | None = None
+    """The API's share, where `by_module` does not show it: all that is outside a CryptoCore."""
+
+    @property
+    def api_share(self) -> AreaShare | None:
+        """An estimate, since flattened logic goes with the register that it feeds."""
+        ours = [part for part in self.by_module if part.module.startswith(OUR_API_PREFIX)]
+        if self.api or not any(part.module == "lwc_pre_processor" for part in ours):
+            return self.api
+        value, ffs = sum(part.area for part in ours), sum(part.ffs for part in ours)
+        return AreaShare.model_construct(value=round(value, 1), ffs=ffs)
 
 
 class Energy(Record):
@@ -230,6 +248,8 @@ class Publication(Record):
     repository: Repository
     variant: str
     """Its label, which is empty where the repository has only one."""
+    answer_digest: str | None = None
+    """Of its answer to a fixed input, which is equal for cores of one algorithm."""
 
 
 class Provenance(Record):

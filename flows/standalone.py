@@ -23,6 +23,7 @@ MODULES = (
     "devices/families",
     "devices/liberty",
     "devices/netlist",
+    "devices/owners",
     "errors",
     "nextpnr/report",
     "standalone",

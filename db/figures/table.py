@@ -1,11 +1,16 @@
 """The table of figures. Rows, summaries, columns, `--by`, `reproduce` and the gate follow it."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cipherbench.db.conformance import in_words
 from cipherbench.db.figures.figure import Figure, Metric, label, stored
 from cipherbench.db.figures.formats import as_printed, efficiency, figure, number
+from cipherbench.db.records import Area, AreaShare
+
+if TYPE_CHECKING:
+    from cipherbench.db.figures.reading import Reading
 
 _STATUSES = "The algorithm's status today: standard, unbroken, broken or unknown"
 _TENTHS = partial(number, decimals=1)
@@ -13,6 +18,14 @@ _TENTHS = partial(number, decimals=1)
 
 def _consumed(part: str, key: str, heading: str, help: str, **more: Any) -> Figure:
     return Figure(key, heading, help, lambda r: getattr(r.consumption, part, None), figure, **more)
+
+
+def _split(key: str, heading: str, help: str, part: Callable[[Area, AreaShare], float]) -> Figure:
+    def compute(reading: "Reading") -> float | None:
+        api = reading.usage.api_share
+        return round(part(reading.usage, api), 1) if api else None
+
+    return Figure(key, heading, f"{help}. An estimate", compute)
 
 
 def _published(key: str, help: str) -> Figure:
@@ -80,6 +93,14 @@ FIGURES = [
     label("second_area_is_bound", "lower bound", "The second area is the least that could hold it"),
     stored("area.luts", "LUTs", "Look-up tables, on an FPGA"),
     stored("area.ffs", "FFs", "Flip-flops", in_rankings=any),
+    _split("api_area", "API area", "The API's share of the area", lambda _, api: api.value),
+    _split("api_ffs", "API FFs", "The API's share of the flip-flops", lambda _, api: api.ffs),
+    _split(
+        "cipher_area",
+        "cipher area",
+        "The area less the API's share",
+        lambda whole, api: whole.value - api.value,
+    ),
     stored("area.brams", "BRAM", "Block RAMs, which the area leaves out", format=as_printed),
     stored("area.dsps", "DSP", "DSP blocks, which the area leaves out"),
     Figure(

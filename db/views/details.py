@@ -131,6 +131,14 @@ def _area(result: Result, area: Area) -> Section:
         "beside it": f"{number(area.ffs)} flip-flops, {area.brams:g} block RAMs, {area.dsps} DSPs",
         "logic": f"{number(logic)} {logic_unit}",
     }
+    if api := area.api_share:
+        shares = {
+            "API": (api.value, api.ffs),
+            "cipher": (area.value - api.value, area.ffs - api.ffs),
+        }
+        for part, (value, ffs) in shares.items():
+            facts[part] = f"about {number(value)} {area.unit} and {number(ffs)} flip-flops"
+        facts["API"] += ". Flattened logic is counted with the register that it feeds"
     if area.memory_bits:
         facts["memories"] = f"{area.memory_bits:,} bits, which area and energy leave out"
     kinds = [(kind, number(value)) for kind, value in area.by_kind.items()]

@@ -1,18 +1,16 @@
 """Counts a mapped netlist's area, by kind of cell and by module."""
 
-from collections import Counter, defaultdict, deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import ceil
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from cipherbench.flows.devices.families import CellArea, Family
+from cipherbench.flows.devices.families import Family
 from cipherbench.flows.devices.netlist import Json, Netlist
-from cipherbench.flows.errors import FlowError
+from cipherbench.flows.devices.owners import cell_types, outside_crypto_core, owners_of
 
 PACKER = "(added by the packer)"
-_CLOCKED = {"ff", "ram", "shift register", "bram", "dsp"}
 
 
 class Packing(NamedTuple):
@@ -36,11 +34,13 @@ class Usage:
     dsps: int
     by_kind: Mapping[str, float]
     by_module: Sequence[Json]
+    api: Json | None
 
 
 def count_area(netlist: Netlist, family: Family, packing: Packing | None = None) -> Usage:
-    types, drivers = _cell_types(netlist, family), _drivers(netlist)
-    owners = owners_of(netlist, family)
+    types, drivers = cell_types(netlist, family), netlist.drivers()
+    owners, in_api = owners_of(netlist, family), outside_crypto_core(netlist, family)
+    api_area, api_flip_flops = 0.0, 0
     by_kind: defaultdict[str, float] = defaultdict(int)
     by_module: defaultdict[str, float] = defaultdict(int)
     flip_flops: Counter[str] = Counter()
@@ -64,6 +64,8 @@ def count_area(netlist: Netlist, family: Family, packing: Packing | None = None)
         by_kind[kind] += area
         by_module[owners[name]] += area
         flip_flops[owners[name]] += kind == "ff"
+        if in_api and in_api[name]:
+            api_area, api_flip_flops = api_area + area, api_flip_flops + (kind == "ff")
     if packing:
         by_kind[PACKER] = by_module[PACKER] = packing.luts - sum(by_kind.values())
 
@@ -89,6 +91,7 @@ def count_area(netlist: Netlist, family: Family, packing: Packing | None = None)
             for module, area in _largest_first(by_module)
             if area or flip_flops[module]
         ],
+        api={"value": round(api_area, 1), "ffs": api_flip_flops} if in_api else None,
     )
 
 
@@ -96,60 +99,5 @@ def _largest_first(areas: Mapping[str, float]) -> list[tuple[str, float]]:
     return [(name, round(areas[name], 1)) for name in sorted(areas, key=lambda n: -areas[n])]
 
 
-def _cell_types(netlist: Netlist, family: Family) -> dict[str, CellArea]:
-    types = {}
-    for cell_type in {cell["type"] for cell in netlist.cells.values()}:
-        known = family.cell(cell_type)
-        if known is None:
-            raise FlowError(f"the netlist has a cell of unknown area: {cell_type}")
-        types[cell_type] = known
-    return types
-
-
 def _pins(cell: Json, *pins: str) -> tuple[int | str, ...]:
     return tuple(bit for pin in pins for bit in cell["connections"].get(pin, ()))
-
-
-def _bits(cell: Json, direction: str) -> Iterator[int]:
-    for pin, bits in cell["connections"].items():
-        if cell["port_directions"][pin] == direction:
-            yield from (bit for bit in bits if isinstance(bit, int))
-
-
-def _drivers(netlist: Netlist) -> dict[int, str]:
-    """The cell that drives each net."""
-    return {bit: name for name, cell in netlist.cells.items() for bit in _bits(cell, "output")}
-
-
-def owners_of(netlist: Netlist, family: Family) -> dict[str, str]:
-    """The module to which each cell is counted.
-
-    Mapping erases the origin of flattened logic, so it goes with the nearest register that it
-    feeds. Logic in a module that stayed whole never leaves that module.
-    """
-
-    def instance(name: str) -> str:
-        # Flattening leaves its marks in the name of a cell that Yosys itself named.
-        return name.rpartition("/")[0].replace("$flatten", "").replace("\\", "")
-
-    def declared_in(name: str) -> str | None:
-        places = netlist.cells[name]["attributes"].get("src", "").split("|")
-        ours = (place for place in places if place.startswith("src/"))
-        return next((PurePosixPath(place.partition(":")[0]).stem for place in ours), None)
-
-    def module_of(name: str) -> str:
-        return netlist.instances.get(instance(name), netlist.top)
-
-    types, drivers = _cell_types(netlist, family), _drivers(netlist)
-    clocked = [n for n, cell in netlist.cells.items() if types[cell["type"]].kind in _CLOCKED]
-    owners = {name: module for name in clocked if (module := declared_in(name))}
-    queue = deque((name, name) for name in owners)
-    while queue:
-        name, register = queue.popleft()
-        for bit in _bits(netlist.cells[name], "input"):
-            source = drivers.get(bit)
-            if source and source not in owners:
-                together = instance(source) == instance(register)
-                owners[source] = owners[register] if together else module_of(source)
-                queue.append((source, register))
-    return {name: owners.get(name) or module_of(name) for name in netlist.cells}

@@ -1,9 +1,10 @@
 """A flat mapped netlist in Yosys's JSON form, and the views of it that other steps need."""
 
 import json
+import re
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any
 
@@ -25,19 +26,36 @@ class Netlist:
     nets: Json
     instances: Mapping[str, str]
     """The module of each instance that was flattened."""
+    declarations: Mapping[tuple[str, int], str] = field(default_factory=dict)
+    """The module that starts at each file and line."""
 
     @classmethod
     def read(cls, text: bytes, top: str) -> "Netlist":
         module = json.loads(text)["modules"][top]
         scopes = {name: c for name, c in module["cells"].items() if c["type"] == "$scopeinfo"}
+        # slang names a module after its instance, behind a dollar sign.
+        instances = {name: c["attributes"]["module"].split("$")[0] for name, c in scopes.items()}
+        starts = {c["attributes"].get("module_src"): instances[n] for n, c in scopes.items()}
+        starts[module.get("attributes", {}).get("src")] = top
         return cls(
             top=top,
             ports=module["ports"],
             cells={name: cell for name, cell in module["cells"].items() if name not in scopes},
             nets=module["netnames"],
-            # slang names a module after its instance, behind a dollar sign.
-            instances={name: c["attributes"]["module"].split("$")[0] for name, c in scopes.items()},
+            instances=instances,
+            declarations={at: name for src, name in starts.items() for at in source_places(src)},
         )
+
+    def drivers(self) -> dict[int, str]:
+        """The cell that drives each net."""
+        return {bit: name for name, cell in self.cells.items() for bit in bits_of(cell, "output")}
+
+    def module_at(self, src: str | None) -> str | None:
+        """The module whose text holds the place in a `src` attribute."""
+        for file, line in source_places(src):
+            if before := [at for at in self.declarations if at[0] == file and at[1] <= line]:
+                return self.declarations[max(before)]
+        return None
 
     def to_json(self) -> bytes:
         """Leaves out source positions, so that editing a comment repeats no later step."""
@@ -173,6 +191,18 @@ class Netlist:
         buses = [net["bits"] for net in self.nets.values()]
         buses += [bits for cell in self.cells.values() for bits in cell["connections"].values()]
         return 1 + max(bit for bits in buses for bit in bits if isinstance(bit, int))
+
+
+def source_places(src: str | None) -> list[tuple[str, int]]:
+    """The files and lines in a `src` attribute."""
+    return [(file, int(line)) for file, line in re.findall(r"([^|:]+):(\d+)[^|]*", src or "")]
+
+
+def bits_of(cell: Json, direction: str) -> Iterator[int]:
+    """The nets on a cell's inputs, or on its outputs."""
+    for pin, bits in cell["connections"].items():
+        if cell["port_directions"][pin] == direction:
+            yield from (bit for bit in bits if isinstance(bit, int))
 
 
 def _function(bit: int | str, driver: Json | None) -> tuple[list[int | str], str]:

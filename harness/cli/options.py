@@ -54,6 +54,10 @@ CloneOption = Annotated[
         help="Your git clone of a public core.",
     ),
 ]
+CloneVectorsOption = Annotated[
+    list[Path] | None,
+    typer.Option(metavar="PATH", exists=True, help="For a clone that has no vectors. Repeatable."),
+]
 NativeOption = Annotated[bool, typer.Option("--native", help="Use the Yosys and nextpnr on PATH.")]
 ReferenceOption = Annotated[
     bool, typer.Option("--reference", help="Read the results that ship with the package.")

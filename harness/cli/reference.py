@@ -10,6 +10,7 @@ import typer
 
 from cipherbench.harness.cli.options import (
     CloneOption,
+    CloneVectorsOption,
     JobsOption,
     OnlyDesignsOption,
     OnlyTargetsOption,
@@ -57,6 +58,7 @@ class _Renewal:
 def reference(
     check: Annotated[bool, typer.Option("--check", help="List them; exit 1 if any.")] = False,
     clone: CloneOption = None,
+    vectors: CloneVectorsOption = None,
     designs: OnlyDesignsOption = None,
     targets: OnlyTargetsOption = None,
     seeds: SeedsOption = None,
@@ -68,8 +70,10 @@ def reference(
 
     if check and clone:
         raise InputError("--check needs no clone. Leave out --from")
+    if vectors and not clone:
+        raise InputError("--vectors goes only with --from")
     renewal = _Renewal(designs or [], targets or [], seeds, jobs, scheduler)
-    status = _from_clone(clone, renewal) if clone else _from_package(check, renewal)
+    status = _from_clone(clone, vectors or [], renewal) if clone else _from_package(check, renewal)
     raise finish(status, Catalogue())
 
 
@@ -111,7 +115,7 @@ def _from_package(check: bool, renewal: _Renewal) -> int:
     return max(status, bool(need_clones))
 
 
-def _from_clone(folder: Path, renewal: _Renewal) -> int:
+def _from_clone(folder: Path, vectors: Sequence[Path], renewal: _Renewal) -> int:
     from cipherbench.harness.config import Config
     from cipherbench.harness.designs.clone import Clone
     from cipherbench.harness.public.project import PublicClone, refuse_other_source
@@ -123,7 +127,9 @@ def _from_clone(folder: Path, renewal: _Renewal) -> int:
     if before and not any(result.provenance.commit == clone.commit for result in before):
         refuse_other_source(before[0], clone)
     sources = (r.provenance.published for r in before if r.provenance.commit == clone.commit)
-    project = PublicClone(clone, lambda: Runner(place, renewal.jobs, Config().time_limit), say)
+    project = PublicClone(
+        clone, lambda: Runner(place, renewal.jobs, Config().time_limit), say, vectors
+    )
     labels = sorted({source.variant for source in sources if source})
     with project.described(labels or project.labels(renewal.designs or ["*"])) as designs:
         by_name = {public.design.name: public for public in designs}

@@ -9,6 +9,7 @@ import typer
 
 from cipherbench.harness.cli.options import (
     CloneOption,
+    CloneVectorsOption,
     ConfigOption,
     JobsOption,
     ReferenceOption,
@@ -31,6 +32,7 @@ def reproduce(
     config: ConfigOption = None,
     reference: ReferenceOption = False,
     clone: CloneOption = None,
+    vectors: CloneVectorsOption = None,
     jobs: JobsOption = None,
 ) -> None:
     """Build a stored result again with no cache. Exit 0 if every figure is the same."""
@@ -44,14 +46,14 @@ def reproduce(
     settings = read_config(config)
     lookup = Lookup(reference, False, settings.cores)
     stored, catalogue, place = lookup.result(design, target), lookup.catalogue, lookup.place
-    with _public_design(stored, clone, jobs, settings.time_limit) as public:
+    with _public_design(stored, clone, vectors or [], jobs, settings.time_limit) as public:
         request = request_for(stored, catalogue, settings, public.design if public else None)
         if change := staleness(stored, catalogue, place):
             say(f"warning: the stored result is stale: {change}")
         rebuilt = rebuild(stored, request, place, jobs, settings.time_limit)
     if public:
         rebuilt = public.shipped(rebuilt)
-        for key in ("tools", "logic_digest"):
+        for key in ("tools", "logic_digest", "inputs"):
             then, now = getattr(stored.provenance, key), getattr(rebuilt.provenance, key)
             if then != now:
                 say(printable(f"warning: {key.replace('_', ' ')}: stored {then}, now {now}"))
@@ -69,7 +71,7 @@ def reproduce(
 
 @contextmanager
 def _public_design(
-    stored: "Result", folder: Path | None, jobs: int | None, time_limit: float
+    stored: "Result", folder: Path | None, vectors: list[Path], jobs: int | None, time_limit: float
 ) -> "Iterator[PublicDesign | None]":
     """The design of a public core's result, from the clone. None for any other result."""
     from cipherbench.harness.designs.clone import Clone
@@ -78,13 +80,15 @@ def _public_design(
 
     source = stored.provenance.published
     if source is None:
-        if folder:
-            raise InputError(f"--from is for a public core's result, and {stored.design} is none")
+        if folder or vectors:
+            raise InputError(
+                f"--from and --vectors are for public cores, and {stored.design} is none"
+            )
         yield None
         return
     clone = Clone.at(folder) if folder else None
     refuse_other_source(stored, clone)
     assert clone is not None
-    project = PublicClone(clone, lambda: Runner(open_workspace(), jobs, time_limit), say)
+    project = PublicClone(clone, lambda: Runner(open_workspace(), jobs, time_limit), say, vectors)
     with project.described([source.variant]) as (public,):
         yield public

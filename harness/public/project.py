@@ -25,6 +25,7 @@ from cipherbench.harness.designs.design import Design
 from cipherbench.harness.designs.inputs import inputs_of
 from cipherbench.harness.designs.model_permission import PACKAGED_CORES
 from cipherbench.harness.errors import InputError, unknown
+from cipherbench.harness.public.identity import answer_digest
 from cipherbench.harness.public.redaction import redacted
 from cipherbench.harness.running.runner import Runner
 
@@ -34,14 +35,14 @@ class PublicDesign:
     design: Design
     clone: Clone
     variant: str
+    answer_digest: str | None
 
     def shipped(self, result: Result) -> Result:
         """A result of this design in the form that ships."""
-        source = {
-            "commit": self.clone.commit,
-            "modified": False,
-            "published": Publication(repository=self.clone.repository, variant=self.variant),
-        }
+        published = Publication(
+            repository=self.clone.repository, variant=self.variant, answer_digest=self.answer_digest
+        )
+        source = {"commit": self.clone.commit, "modified": False, "published": published}
         provenance = result.provenance.model_copy(update=source)
         return redacted(result.model_copy(update={"provenance": provenance}))
 
@@ -50,8 +51,14 @@ class PublicClone:
     """The variants that `add` finds in a clone, under the names with which they ship."""
 
     def __init__(
-        self, clone: Clone, new_runner: Callable[[], Runner], notify: Callable[[str], None]
+        self,
+        clone: Clone,
+        new_runner: Callable[[], Runner],
+        notify: Callable[[str], None],
+        vectors: Sequence[Path] = (),
     ) -> None:
+        """`vectors` take the place of the clone's own, and may lie outside it."""
+        self._new_runner, self._has_own_vectors = new_runner, not vectors
         self._notify, self._ours = notify, Catalogue()
         self._listed = public_projects.read_public_projects()
         from_address = as_name("-".join(clone.repository.lower().split("/")[-2:]))
@@ -60,7 +67,7 @@ class PublicClone:
         self._project = entry[1] if entry else None
         self.clone = replace(clone, repository=(self._project or clone).repository)
         # A fragile core is a finding here, and no failure of the command.
-        choices = Choices(allow_fragile=True)
+        choices = Choices(allow_fragile=True, vectors=tuple(vectors))
         self._survey = Survey(clone.root, choices, self._ours.algorithms, new_runner)
         self._variants = _by_label(find_variants(clone.root), clone.root)
 
@@ -114,12 +121,12 @@ class PublicClone:
         if catalogue.problems:
             raise InputError(catalogue.problems[0])
         design = catalogue.designs[name]
-        read = [*(source.origin for source in design.sources().files), *inputs_of(design).files]
-        read += [self._variants[label].path, *design.layout_paths]
+        read = [*(source.origin for source in design.sources().files), *design.layout_paths]
+        read += [self._variants[label].path, *inputs_of(design).files * self._has_own_vectors]
         self.clone.refuse_edits(
             path for path in read if path.is_file() and not path.is_relative_to(PACKAGED_CORES)
         )
-        return PublicDesign(design, self.clone, label)
+        return PublicDesign(design, self.clone, label, answer_digest(design, self._new_runner()))
 
     def _algorithm(self, label: str, found: Findings) -> tuple[str, dict[str, Any]]:
         """Its name, and its table unless our model gives its answers."""

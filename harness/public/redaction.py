@@ -15,8 +15,9 @@ def redacted(result: Result) -> Result:
     """The figures stay. Modules go, since each is named after its file."""
     record = result.model_dump(mode="json", exclude={"logs"})
     record["provenance"] |= {"synthesis": [], "routing": []}
-    if record["area"]:
-        record["area"]["by_module"] = []
+    if result.area:
+        api = result.area.api_share
+        record["area"] |= {"by_module": [], "api": api and api.model_dump()}
     for key in ("reason", "verification", "critical_path", "attempts"):
         record[key] = _without_files(record[key])
     return Result.model_validate(record)

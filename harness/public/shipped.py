@@ -11,7 +11,8 @@ from cipherbench.harness.backends.request import Request
 from cipherbench.harness.designs.catalogue import Catalogue
 from cipherbench.harness.designs.clone import Clone
 from cipherbench.harness.designs.public_projects import PublicProjects, read_public_projects
-from cipherbench.harness.errors import InputError, unknown
+from cipherbench.harness.errors import unknown
+from cipherbench.harness.public.identity import refuse_namesake
 from cipherbench.harness.public.project import PublicDesign, refuse_other_source
 from cipherbench.harness.results.reference import (
     buildable,
@@ -76,13 +77,17 @@ def public_requests(
     for target in targets:
         if target not in known:
             raise unknown("target of the reference results", target, known)
+    renewed = {public.design.name for public in designs}
+    sources = ((r.facts, r.provenance.published) for r in everything if r.design not in renewed)
+    others = [(facts, source.answer_digest) for facts, source in sources if source]
+    others += [(public.design.facts, public.answer_digest) for public in designs]
     requests = []
     for public in designs:
         design = public.design
         shipped = {result.target: result for result in everything if result.design == design.name}
         for result in shipped.values():
             refuse_other_source(result, public.clone)
-        _refuse_namesake(public, everything)
+        refuse_namesake(design.facts, public.answer_digest, others)
         for target in dict.fromkeys(targets or [*configs[0].targets, *shipped]):
             config, before = config_for(target), shipped.get(target)
             backend = backend_for(config.find_target(target))
@@ -92,15 +97,3 @@ def public_requests(
                 request = replace(request, seed_count=max(request.seed_count, len(before.routes)))
             requests.append(request)
     return requests if targets else buildable(requests, notify)
-
-
-def _refuse_namesake(public: PublicDesign, shipped: Sequence[Result]) -> None:
-    own = public.design.facts
-    for other in (result.facts for result in shipped):
-        if other.algorithm == own.algorithm and other.design != own.design:
-            for key in ("kind", "key_bits", "nonce_bits", "tag_bits"):
-                if getattr(other, key) != getattr(own, key):
-                    raise InputError(
-                        f"{own.design} and {other.design} differ in {key}, so they cannot both be "
-                        f"{own.algorithm}. Give one of them another algorithm in cores/public.toml"
-                    )

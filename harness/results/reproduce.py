@@ -60,6 +60,8 @@ def differences(stored: Result, rebuilt: Result) -> list[str]:
         same = stored.status == rebuilt.status == "does not fit" and len(set(outcomes)) == 1
         return [] if same else [f"outcome: stored {outcomes[0]}; now {outcomes[1]}"]
     before, after = _figures(stored), _figures(rebuilt)
+    if before["area (api)"] is None:
+        after["area (api)"] = None  # An earlier release did not record it.
     return [
         f"{name}: stored {before.get(name)}, now {after.get(name)}"
         for name in before | after

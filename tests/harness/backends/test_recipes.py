@@ -82,5 +82,5 @@ def test_a_carry_chain_is_one_level(catalogue, shared_workspace):
     ("cells", "place"), [("aab", "API"), ("ab", "API"), ("abb", "cipher"), ("x", None)]
 )
 def test_a_path_lies_where_most_of_its_cells_do(cells, place):
-    assert place_of(cells, {"a": "lwc_pre_processor", "b": "aes_round"}) == place
-    assert place_of(cells, {"a": "PreProcessor", "b": "CryptoCore"}) is None
+    assert place_of(cells, {"a": True, "b": False}) == place
+    assert place_of(cells, {"a": False, "b": False}) is None

@@ -11,8 +11,10 @@ from cipherbench.db.storage import reference
 from cipherbench.harness.designs import public_projects
 from cipherbench.harness.designs.catalogue import Catalogue
 from cipherbench.harness.designs.clone import public_address
+from cipherbench.harness.measuring.campaign import Outcome
 from cipherbench.harness.public.redaction import redacted
 from cipherbench.harness.public.shipped import outdated_public, public_results
+from cipherbench.harness.results import reference as renewal
 from in_process import command
 from made_up import result
 from mini import copy_mini
@@ -30,7 +32,7 @@ security_status = "broken"
 security_status_reason = "A toy"
 security_status_source = "Its model"
 """
-XC7 = "--target", "xc7"
+GE = "--target", "ge"
 
 
 def git(folder, *args):
@@ -58,13 +60,13 @@ class Shipping:
         return command(*args, workspace=self._workspace.root, status=status)
 
     def measure(self, *flags, status=0):
-        return self("reference", "--from", self.clone, *XC7, *flags, status=status)
+        return self("reference", "--from", self.clone, *GE, *flags, status=status)
 
     def reproduce(self, *flags, status):
-        return self("reproduce", "--reference", "lab-mini", *XC7, *flags, status=status)
+        return self("reproduce", "--reference", "lab-mini", *GE, *flags, status=status)
 
     def rows(self, *flags):
-        return json.loads(self("rank", "--reference", *XC7, "--format", "json", *flags).stdout)
+        return json.loads(self("rank", "--reference", *GE, "--format", "json", *flags).stdout)
 
 
 @pytest.fixture
@@ -80,7 +82,7 @@ def shipping(tmp_path, workspace, shared_workspace, monkeypatch):
 
 def test_a_result_ships_with_its_credit_and_nothing_of_the_clone(shipping, tmp_path):
     shipping.measure()
-    text = (shipping.results / "xc7" / "lab-mini.json").read_text()
+    text = (shipping.results / "ge" / "lab-mini.json").read_text()
     for secret in ("hunter2", "my clone", tmp_path.name, "lwc.v", "mix", "read_slang", "pdi.txt"):
         assert secret not in text
     shutil.rmtree(shipping.clone)
@@ -88,11 +90,42 @@ def test_a_result_ships_with_its_credit_and_nothing_of_the_clone(shipping, tmp_p
     wanted = {"design": "lab-mini", "algorithm": "Mini-v1", "cipher": "Mini", "author": "The lab"}
     wanted |= {"as_published": True, "repository": ADDRESS, "security_status": "broken", "rank": 1}
     assert {key: row[key] for key in wanted} == wanted
-    assert "as published" in shipping("rank", "--reference", *XC7).stdout
-    ours = shipping("rank", "--reference", *XC7, "--cores", "ours", status=None)
+    assert "as published" in shipping("rank", "--reference", *GE).stdout
+    ours = shipping("rank", "--reference", *GE, "--cores", "ours", status=None)
     assert "lab-mini" not in ours.stdout and "no public cores" in ours.stdout + ours.stderr
     (shipped,) = public_results()
-    assert (shipped.provenance.commit, len(shipped.attempts)) == (shipping.head, 2)
+    assert shipped.provenance.commit == shipping.head
+
+
+def test_a_clone_gets_the_usual_targets_and_those_on_which_it_ships(shipping, monkeypatch):
+    shipping.measure()
+    asked = []
+    monkeypatch.setattr(renewal, "renew", lambda own, *_: asked.extend(own) or Outcome())
+    shipping("reference", "--from", shipping.clone)
+    efforts = [(r.target_name, r.seeds, len(r.recipes)) for r in asked]
+    assert efforts == [("ecp5", (1, 2, 3), 2), ("xc7", (), 2), ("ge", (), 1)]
+
+
+def test_a_clone_with_no_vectors_takes_them_from_elsewhere(shipping, tmp_path):
+    vectors = shutil.move(shipping.clone / "KAT", tmp_path / "a" / "b" / "c" / "KAT")
+    shipping.commit()
+    assert "Give --vectors PATH" in shipping.measure(status=2).stderr
+    shipping.measure("--vectors", vectors)
+    assert len(shipping.rows()) == 1
+
+
+def test_two_versions_cannot_ship_under_one_name(shipping):
+    shipping.measure()
+    (first,) = public_results()
+    facts = first.facts.model_copy(update={"design": "other-mini"})
+    for answer, status in ((first.provenance.published.answer_digest, 0), ("another", 2)):
+        source = Publication(repository=f"{ADDRESS}2", variant="", answer_digest=answer)
+        provenance = first.provenance.model_copy(update={"published": source})
+        reference.write_reference(
+            first.model_copy(update={"facts": facts, "provenance": provenance})
+        )
+        done = shipping.measure(status=status)
+    assert "lab-mini and other-mini differ in their answers" in done.stderr
 
 
 def test_a_result_is_reproduced_only_from_its_own_commit_unedited(shipping, tmp_path):
@@ -126,7 +159,7 @@ def test_variants_are_named_by_project_and_label_and_renewed_as_they_ship(shippi
     shipping.measure("--design", "v2")
     edit(shipping.credits, "The lab", "The whole lab")
     done = shipping("reference", "--design", "lab-*", status=1)
-    assert "lab-mini-v2 on xc7: its credit has changed. It needs --from" in done.stdout
+    assert "lab-mini-v2 on ge: its credit has changed. It needs --from" in done.stdout
     shipping.measure()
     assert [(r["design"], r["variant"], r["author"]) for r in shipping.rows("--each")] == [
         ("lab-mini-v2", "v2", "The whole lab")
