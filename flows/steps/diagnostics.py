@@ -5,7 +5,7 @@ import re
 _SHOWN = 3
 # slang writes "f:1:2: error: why". GHDL writes "f:1:2:error: why", or leaves the word out.
 _AT_A_PLACE = re.compile(
-    r"^(?P<place>\S+:\d+:\d+): ?(?! |warning|note|@|\((?:report|assertion) (?:note|warning))"
+    r"^(?P<place>\S+:\d+:\d+): ?(?! |warning|note|@|\((?:report|assert|assertion) (?:note|warning))"
     r"(?:error: ?)?(?P<why>.+)",
     re.MULTILINE,
 )
