@@ -43,6 +43,7 @@ class ResultListing:
 
     def __init__(self, summaries: Iterable[Summary]) -> None:
         self.summaries = sorted(summaries, key=attrgetter("created"))
+        self._chosen: dict[str, tuple[Staleness, list[tuple[Summary, str | None]]]] = {}
 
     @cached_property
     def by_id(self) -> Mapping[str, Summary]:
@@ -85,8 +86,15 @@ class ResultListing:
         self, stale: Staleness, target: str | None = None
     ) -> list[tuple[Summary, str | None]]:
         """The result that stands for each design on each target, and why it cannot be ranked."""
-        groups = (group for name, group in self.by_target.items() if target in (None, name))
-        return [entry for group in groups for entry in latest(group, stale)]
+        names = (name for name in self.by_target if target in (None, name))
+        return [entry for name in names for entry in self._latest(name, stale)]
+
+    def _latest(self, target: str, stale: Staleness) -> list[tuple[Summary, str | None]]:
+        # One check always gives the same answers: a change to the files brings a new one.
+        chosen = self._chosen.get(target)
+        if chosen is None or chosen[0] is not stale:
+            chosen = self._chosen[target] = stale, latest(self.by_target[target], stale)
+        return chosen[1]
 
 
 class Archive:

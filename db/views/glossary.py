@@ -29,7 +29,41 @@ _RANKING = [
         "was made, or its logic has failed since. No ranking uses it",
     ),
 ]
+_RESULT = [
+    Term(
+        "first-output",
+        "first output",
+        "The cycles from offering the first word to the first output data",
+    ),
+    Term("tail", "tail", "The cycles from taking the last input block to the tag or verdict"),
+    Term(
+        "back-to-back",
+        "back to back",
+        "The cycles between the ends of two operations, when one follows the other at once",
+    ),
+    Term("with-new-key", "with new key", "The cycles, with those for loading the key"),
+    Term("largest-message", "largest message", "The most that the design accepts in one operation"),
+    Term(
+        "claimed-security", "claimed security", "What the cipher's designers claim, with its source"
+    ),
+    Term(
+        "repeated-nonce",
+        "repeated nonce",
+        "Whether the designers claim any security once a nonce has been used twice under one key",
+    ),
+]
+_WORKLOAD = "for the workload that the caption or heading names"
 _FULLER = {
+    "bits_per_cycle": f"The bits of data over the cycles that they take, {_WORKLOAD}",
+    "tp_logic": f"Throughput over logic, {_WORKLOAD}",
+    "tpa": f"Throughput over area, {_WORKLOAD}",
+    "cycles": "From offering an operation's first word to taking its last output, at the size that "
+    "is named. With none named, it is for 64 bytes, or for one block of a block cipher",
+    "latency_cycles": "From offering the first word to the tag or verdict, at the size that is "
+    "named. With none named, it is for 64 bytes, or for one block of a block cipher",
+    "area": "The whole core, API included, in the unit that is named",
+    "fmax_mhz": "The clock after routing: the median over the seeds. On standard cells it is the "
+    "clock after synthesis, and there are no seeds",
     "security_status": "The algorithm's status today. standard: NIST or an RFC specifies it. "
     "unbroken: we know of no attack that beats its claim by a wide margin. broken: there is one. "
     "unknown: no description here gives a status",
@@ -49,7 +83,9 @@ _MARKS = {
     "two-pass": "The design needs a FIFO outside it, which is not in its area",
     "full-block": "The design takes whole blocks, and pays for no API",
     "at … bytes": "The design takes no long messages, so its largest timed size stands for them",
-    "…": "On standard cells: after synthesis, typical corner, no clock tree. Nothing is placed",
+    "…": "The clock does not come from routing with the device's own delays. On standard cells it "
+    "is after synthesis, with nothing placed and no clock tree. For Artix-7 on open tools it is "
+    "estimated, since that router has placeholders for many delays",
     "steady state": "The long rate has operations overlapping",
     "block RAM": "The design uses block RAM, which its area leaves out",
     "DSP": "The design uses DSP blocks, which its area leaves out",
@@ -60,13 +96,18 @@ _MARKS = {
     "verified: pre-map": "The netlist was checked just before its block RAM or DSP was mapped",
     "verified: rtl": "Only the RTL was checked, and not the netlist",
 }
-_SYNONYMS = {"security": "security_status", "security status": "security_status"}
-_ANCHORS = {*FIELDS, *(term.anchor for term in _RANKING)}
+_ANCHORS = {
+    **{field.heading: key for key, field in FIELDS.items()},
+    **{key: key for key in FIELDS},
+    **{name: term.anchor for term in (*_RANKING, *_RESULT) for name in (term.anchor, term.name)},
+    "security status": "security_status",
+    "latency": "latency_cycles",
+}
 
 
 def anchor_of(key: str) -> str | None:
-    key = _SYNONYMS.get(key, key)
-    return key if key in _ANCHORS else None
+    """Of a term's key, or of its name."""
+    return _ANCHORS.get(key)
 
 
 def mark_anchor(mark: Mark) -> str:
@@ -76,13 +117,14 @@ def mark_anchor(mark: Mark) -> str:
 def _mark_term(mark: Mark) -> Term:
     name = re.sub(r"\{\w+\}", "…", mark.text).removesuffix(": …")
     sign = f" ({mark.sign})" if mark.sign not in ("", name) else ""
-    shown = "after synthesis" if mark.is_target_wide else name
+    shown = "after synthesis, or estimated" if mark.is_target_wide else name
     return Term(mark_anchor(mark), shown + sign, _MARKS.get(name) or mark.legend or mark.note)
 
 
 def glossary() -> Mapping[str, Sequence[Term]]:
     return {
         "In a ranking": _RANKING,
+        "On a result's page": _RESULT,
         "Marks, with their signs in plots": list(map(_mark_term, MARKS)),
         "Columns": [Term(key, f.heading, _FULLER.get(key, f.help)) for key, f in FIELDS.items()],
     }

@@ -1,15 +1,18 @@
 """Each cipher's rank on every size and metric, which shows whose wins are robust."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from math import inf
 from statistics import median
 from typing import NamedTuple
 
 from cipherbench.db.figures.criteria import METRICS, SIZE_NAMES, Criteria
+from cipherbench.db.figures.logic import logic_of
 from cipherbench.db.figures.rows import Row
 from cipherbench.db.ranking import rank, sharing_rows
 from cipherbench.db.storage.archive import Candidate
 
 _ONLY_SIZES = {"area": ["long"], "logic": ["long"], "latency": ["16", "64", "1536"]}
+_REPEATED_ON_CELLS = ("area", "tpa")
 
 
 class Entrant(NamedTuple):
@@ -29,18 +32,16 @@ class Contest(NamedTuple):
 class Standing(NamedTuple):
     entrant: Entrant
     rows: Sequence[Row]
-
-    @property
-    def ranks(self) -> list[int]:
-        return [row.rank for row in self.rows]
+    ranks: Sequence[int]
+    """In the rankings where it has a rival. To be alone in one is no win."""
 
     @property
     def targets(self) -> set[str]:
         return {row.target for row in self.rows}
 
     @property
-    def median_rank(self) -> float:
-        return median(self.ranks)
+    def median_rank(self) -> float | None:
+        return median(self.ranks) if self.ranks else None
 
 
 def contests(candidates: Sequence[Candidate], shared: Criteria) -> list[Contest]:
@@ -48,11 +49,18 @@ def contests(candidates: Sequence[Candidate], shared: Criteria) -> list[Contest]
     read = sharing_rows()
     found, ids = [], {candidate.result.design: candidate.id for candidate in candidates}
     for by in sorted(METRICS, key=lambda by: by != Criteria().by):
+        if by in _REPEATED_ON_CELLS and _logic_is_area(candidates):
+            continue
         for size in _ONLY_SIZES.get(by, SIZE_NAMES):
             criteria = shared.model_copy(update={"by": by, "size": size})
             if rows := rank(candidates, criteria, read).rows:
                 found.append(Contest(criteria, {_entrant(r): r for r in reversed(rows)}, ids))
     return found
+
+
+def _logic_is_area(candidates: Iterable[Candidate]) -> bool:
+    usable = (c.result for c in candidates if not c.left_out)
+    return all(logic_of(r.area, r.provenance.family)[1] == r.area.unit for r in usable if r.area)
 
 
 def _entrant(row: Row) -> Entrant:
@@ -64,8 +72,10 @@ def _entrant(row: Row) -> Entrant:
 def standings(held: Iterable[Contest]) -> list[Standing]:
     """The best median rank first."""
     rows: dict[Entrant, list[Row]] = {}
+    ranks: dict[Entrant, list[int]] = {}
     for contest in held:
         for entrant, row in contest.rows.items():
             rows.setdefault(entrant, []).append(row)
-    found = [Standing(*entry) for entry in rows.items()]
-    return sorted(found, key=lambda s: (s.median_rank, -s.ranks.count(1), s.entrant))
+            ranks.setdefault(entrant, []).extend([row.rank] * (len(contest.rows) > 1))
+    found = [Standing(entrant, rows[entrant], ranks[entrant]) for entrant in rows]
+    return sorted(found, key=lambda s: (s.median_rank or inf, -s.ranks.count(1), s.entrant))

@@ -12,7 +12,7 @@ from cipherbench.db.records import ClosedRecord
 from cipherbench.db.storage.archive import Candidate
 
 ROUTED_TARGET = "ecp5"
-"""Where our clock comes from, since the papers' devices give only area on open tools."""
+"""Where our clock comes from, for a paper's FPGA: every design of ours is routed on it."""
 
 
 class PrintedFigure(ClosedRecord):
@@ -34,6 +34,7 @@ class PrintedTable(ClosedRecord):
     area_unit: str
     area_target: str
     """Of the targets that our designs ship on, the one whose area is most like the paper's."""
+    clock_target: str = ROUTED_TARGET
     scope: str
     figures: tuple[PrintedFigure, ...]
 

@@ -3,9 +3,15 @@
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
 
-from cipherbench.db.figures.summary import Summary
+from cipherbench.db.figures.summary import FIELDS, Summary
 from cipherbench.db.figures.words import starts_a_word
 
+_AT_ONE_SIZE = ("cycles", "latency_cycles", "latency_ns")
+COLUMNS = FIELDS | {
+    key: FIELDS[key]._replace(heading=f"{FIELDS[key].heading} (64 bytes, or one block)")
+    for key in _AT_ONE_SIZE
+}
+"""The table's caption says that figures are for long messages, unless a heading says otherwise."""
 # Figures come first, where a phone shows them.
 DEFAULT_COLUMNS = (
     *("design", "target", "logic", "throughput_mbps", "tp_logic", "area", "area_unit", "fmax_mhz"),

@@ -31,6 +31,7 @@ def test_a_ciphers_page_has_all_its_designs_on_every_target(site):
         {"gcm-big"},
         {"gcm-public"},
     ]
+    assert "other ciphers' designs" in plots[0]
     assert len(client.get("/ciphers.json?cipher=AES-GCM").json) == 3
     assert client.get("/ciphers?cipher=none").status_code == 404
 
@@ -55,6 +56,20 @@ def test_the_overview_counts_wins_and_follows_new_results(site, store):
     store.add(imported(result("theirs", cipher="fast", luts=1, rate=99, cycles_64=9)))
     first, _, last = cells(client.get("/overview").text, "standings")
     assert (first[:5], last[:2]) == (["fast", "imported,", "not", "reproduced", "9"], ["fast", "0"])
+
+
+def test_the_overview_counts_no_win_without_a_rival_and_none_twice(site):
+    def on_cells(design, size):
+        made = result(design, target="ge", family="liberty", clocks=(), luts=size)
+        area = made.area.model_copy(update={"unit": "GE", "luts": None})
+        return made.model_copy(update={"area": area})
+
+    page = site(on_cells("a", 10), on_cells("b", 20), result("b"), result("c", target="xc7"))
+    assert cells(page.get("/overview").text, "standings") == [
+        ["a", "1", "1", "1", "1", "1", "unknown"],
+        ["b", "0", "2", "2", "2", "1", "unknown"],
+        ["c", "0", "–", "–", "–", "0", "unknown"],
+    ]
 
 
 def test_the_scatter_can_be_coloured_by_a_label(site):

@@ -95,7 +95,7 @@ def test_the_form_offers_only_what_can_have_rows(site):
 
 def test_a_limit_does_not_change_its_unit_silently(site):
     client = site(*league())
-    assert 'name="area_unit" value="LUTs"' in client.get("/?max_area=500").text
+    assert 'name="area_unit" value="LUTs"' in client.get("/").text
     moved = client.get("/?max_area=500&area_unit=LUTs&unit=second")
     assert moved.status_code == 400
     assert "was in LUTs, and area is now in slices" in moved.text

@@ -115,6 +115,11 @@ def test_a_stale_result_is_marked_in_the_table_and_the_history(site):
     assert "Hollow: stale" in words(client.get("/history.svg?design=a"))
 
 
+def test_the_tables_headings_name_the_size_of_its_latency(site):
+    page = words(site(engine("aead")).get("/table?column=latency_ns"))
+    assert re.search(r"latency ns \(64 bytes, or one block\).*\b30\b", page, re.DOTALL)
+
+
 def test_the_command_on_a_results_page_finds_the_result(site, tmp_path):
     page = html.unescape(site(result("a")).get("/result/1").text)
     pasted = shlex.split(re.search(r"<pre>(cipherbench reproduce .*)</pre>", page)[1])

@@ -45,8 +45,20 @@ def test_bars_are_relative_to_gcm(site):
 @pytest.mark.parametrize("plot", PLOTS)
 def test_a_plot_says_its_workload_and_what_is_unlike(site, plot):
     shown = texts(site(*field()).get(f"/plot.svg?plot={plot}&size=64&full_block=true").data)
-    assert {"tiny †", "line ‡", "† restricted    ‡ full-block: no API"} <= set(shown)
+    assert {"tiny †", "line ‡", "† restricted; ‡ full-block: no API"} <= set(shown)
     assert any("messages, encryption with a reused key" in (text or "") for text in shown)
+
+
+def test_a_crowd_names_every_cipher_and_counts_the_names_left_out(site):
+    crowd = [
+        result(f"design-{n}", cipher=f"cipher {n // 5}", luts=1000 + 900 * (n // 5) + n % 5)
+        for n in range(40)
+    ]
+    shown = texts(site(*crowd).get("/plot.svg?each=true").data)
+    named = {text for text in shown if text.startswith("design-")}
+    assert named >= {f"design-{n}" for n in range(0, 40, 5)}
+    assert f"Logic (LUTs + FFs). No room for {40 - len(named)} of 40 names" in shown
+    assert "Security unknown: all" in shown
 
 
 def test_a_sweep_is_joined_in_the_order_of_its_values(site):
@@ -71,17 +83,20 @@ def test_the_front_holds_what_nothing_beats():
 
 def test_a_label_lies_nearest_to_its_own_point():
     own, neighbour = (100, 100), (140, 111)
-    (box,) = place_labels([own, neighbour], [(60, 9)], Box(0, 0, 340, 260))
-    assert box.distance(own) < box.distance(neighbour)
+    (place,) = place_labels([own, neighbour], [(60, 9)], Box(0, 0, 340, 260))
+    assert place.box.distance(own) < place.box.distance(neighbour)
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_labels_cover_no_label_and_no_point(seed):
+def test_labels_and_leaders_cover_no_label_and_no_point(seed):
     chance = random.Random(seed)
     points = [(chance.gauss(170, 35), chance.gauss(130, 30)) for _ in range(16)] + [(170, 130)] * 3
-    boxes = place_labels(points, [(60, 9)] * len(points), Box(0, 0, 340, 260))
-    placed = [box for box in boxes if box]
-    assert len(placed) >= len(points) - 1
+    places = list(filter(None, place_labels(points, [(60, 9)] * len(points), Box(0, 0, 340, 260))))
+    placed = [place.box for place in places]
+    assert len(placed) >= len(points) - 2
+    for _, (x, y), (end_x, end_y), _ in places:
+        along = [(x + (end_x - x) * step / 50, y + (end_y - y) * step / 50) for step in range(50)]
+        assert all(box.distance(point) > 0 for box in placed for point in along)
     for one, other in combinations(placed, 2):
         apart = min(one.right, other.right) <= max(one.left, other.left)
         assert apart or min(one.top, other.top) <= max(one.bottom, other.bottom)

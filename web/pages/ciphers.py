@@ -83,7 +83,7 @@ def _trade_offs(
         fields = {"target": target, "kind": kind, "cipher": candidates[0].result.facts.cipher}
         criteria = parse_criteria(fields | _EVERY_DESIGN, listing.routed)
         if drawn := scatter(rank(candidates, criteria)):
-            found.append((drawn, query.query_of(criteria, listing)))
+            found.append((drawn, query.query_of(criteria, listing) | {"rivals": "true"}))
     return found
 
 

@@ -48,7 +48,13 @@ def _requested() -> Overview:
             kept[shared] = stamp, contests(candidates, shared)
         if held := kept[shared][1]:
             by_target[target] = held
+    fullest_first = sorted(by_target, key=lambda t: (t != Criteria().target, -_cells(by_target[t])))
+    by_target = {target: by_target[target] for target in fullest_first}
     return Overview(criteria, [kind for kind in get_args(Kind) if kind in kinds], by_target)
+
+
+def _cells(held: Sequence[Contest]) -> int:
+    return sum(len(contest.rows) for contest in held)
 
 
 def _short_signs(*rows: Row) -> dict[str, str]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from flask import Blueprint, Response, render_template
 
 from cipherbench.db.views.exports import as_data
-from cipherbench.db.views.published import ROUTED_TARGET, Measured, measured, papers
+from cipherbench.db.views.published import Measured, measured, papers
 from cipherbench.web.downloads import download
 from cipherbench.web.source import source
 
@@ -18,7 +18,7 @@ def _ours() -> Mapping[tuple[str | None, str], Measured]:
 
 @routes.get("/published")
 def page() -> str:
-    return render_template("published.html", papers=papers(), ours=_ours(), routed=ROUTED_TARGET)
+    return render_template("published.html", papers=papers(), ours=_ours())
 
 
 @routes.get("/published.<any(csv, json):extension>")
@@ -28,11 +28,11 @@ def data(extension: str) -> Response:
         for table in paper.tables:
             for figure in table.figures:
                 sized = ours.get((figure.nearest, table.area_target))
-                routed = ours.get((figure.nearest, ROUTED_TARGET))
+                routed = ours.get((figure.nearest, table.clock_target))
                 counted = routed or sized
                 records.append(
                     {"paper": paper.title, "source": paper.citation}
-                    | table.model_dump(exclude={"figures", "area_target"})
+                    | table.model_dump(exclude={"figures", "area_target", "clock_target"})
                     | figure.model_dump()
                     | {
                         "our_area_target": sized and sized.row.target,
@@ -40,6 +40,7 @@ def data(extension: str) -> Response:
                         "our_area_unit": sized and sized.row.area_unit,
                         "our_brams": sized and sized.row.brams,
                         "our_clock_target": routed and routed.row.target,
+                        "our_clock_basis": routed and routed.row.clock_basis,
                         "our_fmax_mhz": routed and routed.row.fmax_mhz,
                         "our_throughput_mbps": routed and routed.row.throughput_mbps,
                         "our_latency_cycles": counted and counted.row.latency_cycles,

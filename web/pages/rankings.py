@@ -9,7 +9,7 @@ from cipherbench.db.views.columns import columns, notes
 from cipherbench.db.views.dead_ends import dead_end
 from cipherbench.db.views.exports import Format, export_rows
 from cipherbench.db.views.latex import usual_keys
-from cipherbench.db.views.outcome import outcome
+from cipherbench.db.views.outcome import hidden_results, outcome
 from cipherbench.web import query
 from cipherbench.web.citation import citation
 from cipherbench.web.downloads import download, name_of_ranking, picture
@@ -63,6 +63,7 @@ def page() -> tuple[str, int]:
         (column for column in every if column.key not in (*_IN_THE_DESIGN_CELL, "range")),
         key=lambda column: column.key != criteria.figure.key,
     )
+    hidden = hidden_results(ranking)
     made = [ranking.candidates[row.design].result.created for row in ranking.rows]
     text = render_template(
         "rankings.html",
@@ -73,8 +74,8 @@ def page() -> tuple[str, int]:
         columns={column.key: column for column in every},
         figures=figures,
         in_latex=usual_keys(every, criteria.figure.key),
-        outcome=outcome(ranking),
-        notes=notes(ranking.rows),
+        outcome=[line for line in outcome(ranking) if line not in hidden],
+        notes=[*notes(ranking.rows), *hidden],
         left_out=ranked.by_reason(ranking.left_out),
         switches={ranked.FULL_BLOCK: "full_block", ranked.HARD_BLOCKS: "hard_blocks"},
         plots={name: drawn for name in PLOTS if (drawn := plot_named(name, ranking, colour))},
@@ -112,7 +113,9 @@ def plot(extension: str) -> Response:
     if name not in PLOTS:
         raise FilterError("plot", f"choose from {', '.join(PLOTS)}")
     ranking, colour = _requested(), _colouring()
-    drawn = plot_named(name, ranking, colour) or abort(
+    if (rivals := query.value("rivals", "false")) not in ("true", "false"):
+        raise FilterError("rivals", "choose from true, false")
+    drawn = plot_named(name, ranking, colour, rivals == "true") or abort(
         404, "This ranking has nothing for that plot."
     )
     return picture(drawn, extension, name, colour * (colour != "cipher"), *name_of_ranking(ranking))

@@ -13,6 +13,7 @@ from cipherbench.db.figures.summary import FIELDS, Summary
 from cipherbench.db.storage.archive import ResultListing
 from cipherbench.db.views.exports import as_data
 from cipherbench.db.views.table_view import (
+    COLUMNS,
     DEFAULT_COLUMNS,
     EXACT_FILTERS,
     narrowed,
@@ -96,7 +97,7 @@ def page() -> tuple[str, int]:
         summaries=found[start : start + PAGE_ROWS],
         page=int(asked),
         pages=pages,
-        fields=FIELDS,
+        fields=COLUMNS,
         stale=source().staleness(),
         shown=[name for name in shown if name != "design"],
     )

@@ -29,9 +29,11 @@ def bars(ranking: Ranking) -> Plot | None:
             spread = [end / base for end in row.range_of(by)]
             axes.plot(spread, [place] * len(spread), "|-", color=INK, linewidth=0.8, markersize=4)
             reach = max([ratio, *spread])
-            axes.annotate(
+            value = axes.annotate(
                 figure(ratio), (reach, place), (4, 0), textcoords="offset points", va="center"
             )
+            # The baseline's line would strike it through.
+            value.set_bbox({"facecolor": PAPER, "linewidth": 0, "pad": 0.5})
             longest = max(longest, reach)
         axes.axvline(1, color=INK, linewidth=0.6, linestyle="--", zorder=0.9)
         axes.set_yticks(range(len(rows)), list(map(name_of, rows)))
@@ -39,4 +41,4 @@ def bars(ranking: Ranking) -> Plot | None:
         axes.tick_params(axis="y", length=0)
         axes.grid(axis="x", color=GRID, linewidth=0.5)
 
-    return Plot(f"{title}. {ranking.title}", 1.5 + 0.25 * len(rows), draw)
+    return Plot(f"{title}. {ranking.title}", 1.7 + 0.22 * len(rows), draw)

@@ -22,6 +22,7 @@ WIDTH_INCHES = 5.4
 THEMED = "themed"
 """An SVG whose URL ends in this fragment follows the reader's dark mode. Otherwise it is white."""
 PAPER, INK, QUIET, GRID = "#ffffff", "#1c2530", "#5b6672", "#e0e4e8"
+FAINT = "#aab3bc"
 _SERIES = {
     "#0067a5": "#6cb6f0",
     "#c14f00": "#ff9a57",
@@ -29,9 +30,12 @@ _SERIES = {
     "#a3437c": "#eb9ac9",
     "#8a6700": "#e8c655",
     "#5a4fb8": "#b0a8ff",
+    "#3d4650": "#cfd6dd",
 }
-_DARK = {PAPER: "#14191f", INK: "#e3e8ee", QUIET: "#a2adb9", GRID: "#2b343e", **_SERIES}
-_MARKERS = "osD^vPX<>hp"
+_DARK = {PAPER: "#14191f", INK: "#e3e8ee", QUIET: "#a2adb9", GRID: "#2b343e", FAINT: "#59646f"}
+_DARK |= _SERIES
+# The two counts share no factor, so 56 series have a look each.
+_MARKERS = "osD^vP<>"
 _DASHES = ("-", "--", "-.", ":")
 _LABEL_CHARACTERS = 36
 _SVG = "http://www.w3.org/2000/svg"
@@ -140,11 +144,14 @@ def label(name: str) -> str:
     return text if len(text) <= _LABEL_CHARACTERS else f"{text[: half - 1]}…{text[-half:]}"
 
 
-def log_span(values: Sequence[float], margin: float = 0.1) -> tuple[float, float]:
-    """At least most of a decade, so that there are ticks to read."""
+def log_span(
+    values: Sequence[float], below: float = 0.1, above: float = 0.1
+) -> tuple[float, float]:
+    """With margins, as shares of the values' span. Most of a decade at least, to have ticks."""
     low, high = log10(min(values)), log10(max(values))
-    room = max(margin * (high - low), (0.8 - (high - low)) / 2)
-    return 10 ** (low - room), 10 ** (high + room)
+    span = high - low
+    least = (0.8 - span) / 2
+    return 10 ** (low - max(below * span, least)), 10 ** (high + max(above * span, least))
 
 
 def plain_log_ticks(axis: Axis) -> None:

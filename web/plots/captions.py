@@ -1,5 +1,6 @@
 """What a plot must say to be read fairly when it stands alone, as in a paper."""
 
+from collections import Counter
 from collections.abc import Sequence
 from textwrap import wrap
 
@@ -10,6 +11,7 @@ from cipherbench.db.views.text import printable
 from cipherbench.web.plots.canvas import QUIET, Canvas, label
 
 _LINE_CHARACTERS = 90
+_MOST_NAMED = 5
 
 
 def name_of(row: Row) -> str:
@@ -23,21 +25,40 @@ def basis_line(clock_basis: str) -> str:
 
 def _security(rows: Sequence[Row]) -> list[str]:
     """The ciphers of each status. What is gravest comes first, since a long list is cut."""
-    groups = [
-        f"{status}: {', '.join(dict.fromkeys(ciphers))}"
+    names = {
+        status: list(dict.fromkeys(ciphers))
         for status in ("broken", "unknown", "unbroken", "standard")
         if (ciphers := [label(row.cipher) for row in rows if row.security_status == status])
-    ]
-    return wrap(f"Security {'; '.join(groups)}", _LINE_CHARACTERS, max_lines=3, placeholder=" …")
+    }
+    statuses = Counter(name for own in names.values() for name in own)
+    commonest = max(names.keys() - {"broken"}, key=lambda s: (len(names[s]), s), default="")
+    if len(names.get(commonest, ())) > _MOST_NAMED:
+        # A cipher whose algorithms differ in status is still named under each.
+        mixed = [name for name in names.pop(commonest) if statuses[name] > 1]
+        names[commonest] = [*mixed, "all the others" if names else "all"]
+    groups = "; ".join(f"{status}: {', '.join(own)}" for status, own in names.items())
+    return _wrapped(f"Security {groups}", 4)
+
+
+def _wrapped(text: str, most: int) -> list[str]:
+    return wrap(text, _LINE_CHARACTERS, max_lines=most, placeholder=" …", break_on_hyphens=False)
+
+
+def _legend(rows: Sequence[Row]) -> list[str]:
+    """The signs' meanings, each whole on its line."""
+    lines: list[str] = []
+    for sign, text in signs(*rows).items():
+        if lines and len(lines[-1] + sign + text) + 3 <= _LINE_CHARACTERS:
+            lines[-1] += f"; {sign} {text}"
+        else:
+            lines.append(f"{sign} {text}")
+    return lines
 
 
 def caption(canvas: Canvas, ranking: Ranking, rows: Sequence[Row], workload: str) -> None:
-    meanings = [f"{sign} {text}" for sign, text in signs(*rows).items()]
     criteria = ranking.criteria
     settings = "; ".join([workload, area_units(rows), *criteria.filters])
-    heading = printable(f"{label(criteria.target)}: {settings}")
-    lines = wrap(heading, _LINE_CHARACTERS, max_lines=5, placeholder=" …", break_on_hyphens=False)
+    lines = _wrapped(printable(f"{label(criteria.target)}: {settings}"), 5)
     lines += dict.fromkeys(basis_line(row.clock_basis) for row in rows if row.clock_basis)
-    lines += _security(rows)
-    lines += wrap("    ".join(meanings), _LINE_CHARACTERS)
+    lines += [*_security(rows), *_legend(rows)]
     canvas.figure.suptitle("\n".join(lines).strip(), x=0.01, ha="left", fontsize=7.5, color=QUIET)

@@ -37,4 +37,4 @@ def energy(ranking: Ranking) -> Plot | None:
         axes.grid(axis="x", color=GRID, linewidth=0.5)
         canvas.figure.legend(loc="outside lower center", ncols=len(_PARTS), fontsize=7.5)
 
-    return Plot(f"Energy for each bit. {ranking.title}", 1.8 + 0.25 * len(rows), draw)
+    return Plot(f"Energy for each bit. {ranking.title}", 2.0 + 0.22 * len(rows), draw)

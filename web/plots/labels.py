@@ -1,17 +1,19 @@
-"""Places labels beside points so that they cover neither each other nor any point."""
+"""Places labels beside points, so that no label or leader line covers another, or any point."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, pairwise
-from math import cos, hypot, pi, sin
+from itertools import pairwise
+from math import cos, dist, hypot, inf, pi, sin
 from typing import NamedTuple
 
 Point = tuple[float, float]
 
 MARKER_RADIUS = 5.0
-_NEAR = 25
-_DISTANCES = (7, 14, 24, 36, 50, 68)
+_DISTANCES = (6, 10, 16, 24, 33, 44, 57, 72, 90)
 # Beside the point reads best, then above and below, then the diagonals.
 _SIXTEENTHS = (0, 8, 4, 12, 2, 14, 6, 10, 1, 15, 7, 9, 3, 13, 5, 11)
+_BESIDE = 11
+_CLEARANCE = 3.5
+"""Between a leader line and the centre of another point."""
 
 
 class Box(NamedTuple):
@@ -35,43 +37,93 @@ class Box(NamedTuple):
         x, y = self.nearest(point)
         return hypot(x - point[0], y - point[1])
 
+    def is_cut_by(self, start: Point, end: Point) -> bool:
+        if not self.overlaps(_spanned(start, end)):
+            return False
+        corners = ((x, y) for x in (self.left, self.right) for y in (self.bottom, self.top))
+        return len({_is_left_of(start, end, corner) for corner in corners}) > 1
+
+
+class Placement(NamedTuple):
+    box: Box
+    point: Point
+    anchor: Point
+    """Where a line from the point meets the label."""
+    needs_leader: bool
+    """The label is far from its point, or as near to another."""
+
+    def collides_with(self, other: "Placement") -> bool:
+        own, theirs = (self.point, self.anchor), (other.point, other.anchor)
+        return (
+            self.box.overlaps(other.box)
+            or self.box.is_cut_by(*theirs)
+            or other.box.is_cut_by(*own)
+            or (self.point != other.point and _separates(own, theirs) and _separates(theirs, own))
+        )
+
 
 def place_labels(
     points: Sequence[Point], sizes: Sequence[Point], frame: Box, steps: Sequence[Point] = ()
-) -> list[Box | None]:
-    """A box for each of the first points, which have sizes; None where there is no room.
+) -> list[Placement | None]:
+    """A place for each of the first points, which have sizes; None where there is no room.
 
-    A label lies nearest to its own point if there is such a place. `steps` are the corners
-    of a rising line that labels keep off too.
+    Earlier labels come first, and one moves only to make room for a later one. `steps` are the
+    corners of a rising line that labels keep off too.
     """
-    radius = MARKER_RADIUS
-    blocked = [Box(x - radius, y - radius, x + radius, y + radius) for x, y in points]
-    blocked += [Box(*start, *end) for start, end in pairwise(steps)]
-    placed: list[Box | None] = []
-    for point, size in zip(points, sizes, strict=False):
-        free = [
-            box
-            for box in _around(point, size)
-            if frame.holds(box) and not any(map(box.overlaps, blocked))
-        ]
-        near = (box for box in free if box.distance(point) < _NEAR)
-        labels = list(filter(None, placed))
-        beside = (box for box in near if is_beside(box, point, points))
-        clear = (box for box in chain(beside, free) if not _crosses(point, box, labels))
-        placed.append(box := next(chain(clear, free), None))
-        if box:
-            blocked += [box, *_leader(point, box)]
-    return placed
+    lines = [Box(*start, *end) for start, end in pairwise(steps)]
+    options = [
+        _options(point, size, points, lines, frame)
+        for point, size in zip(points, sizes, strict=False)
+    ]
+    placed: dict[int, Placement] = {}
+    for index in range(len(options)):
+        placed |= _fitted(index, options, placed)
+    return [placed.get(index) for index in range(len(options))]
 
 
-def is_beside(box: Box, point: Point, points: Sequence[Point]) -> bool:
-    """No other point is as near to the label as its own."""
-    reach = box.distance(point) + 1
-    return all(box.distance(other) > reach for other in points if other != point)
+def _fitted(
+    index: int, options: Sequence[Sequence[Placement]], placed: dict[int, Placement]
+) -> dict[int, Placement]:
+    """The best free place for a label. Failing that, one that frees up if another label moves."""
+    blocked: list[tuple[Placement, int]] = []
+    for option in options[index]:
+        in_the_way = (other for other, place in placed.items() if option.collides_with(place))
+        if (first := next(in_the_way, None)) is None:
+            return {index: option}
+        if next(in_the_way, None) is None:
+            blocked.append((option, first))
+    elsewhere: dict[int, list[Placement]] = {}
+    for option, other in blocked:
+        if other not in elsewhere:
+            rest = [place for key, place in placed.items() if key != other]
+            elsewhere[other] = [o for o in options[other] if not any(map(o.collides_with, rest))]
+        if moved := next((o for o in elsewhere[other] if not o.collides_with(option)), None):
+            return {index: option, other: moved}
+    return {}
 
 
-def _crosses(point: Point, box: Box, labels: Sequence[Box]) -> bool:
-    return any(step.overlaps(label) for step in _leader(point, box) for label in labels)
+def _options(
+    point: Point, size: Point, points: Sequence[Point], lines: Sequence[Box], frame: Box
+) -> list[Placement]:
+    """Places that cover no point or line. Best are those with no leader, then no stranger near."""
+    reach = _DISTANCES[-1] + MARKER_RADIUS
+    region = _square(point, reach + size[0])
+    others = [other for other in points if other != point and region.distance(other) == 0]
+    obstacles = [_square(p, MARKER_RADIUS) for p in (point, *others)]
+    obstacles += filter(region.overlaps, lines)
+    # No line can avoid a point whose marker overlaps its own.
+    apart = [_square(p, _CLEARANCE) for p in others if 1.5 * _CLEARANCE < dist(point, p) < reach]
+    found: list[tuple[bool, bool, Placement]] = []
+    for box in _around(point, size):
+        if frame.holds(box) and not any(map(box.overlaps, obstacles)):
+            anchor, gap = box.nearest(point), box.distance(point)
+            if not any(marker.is_cut_by(point, anchor) for marker in apart):
+                stranger = min(map(box.distance, others), default=inf)
+                led = gap > _BESIDE or stranger < gap + MARKER_RADIUS
+                # A shorter leader would hide behind the marker.
+                if not led or gap > 1.8 * MARKER_RADIUS:
+                    found.append((led, stranger < _BESIDE, Placement(box, point, anchor, led)))
+    return [option for *_, option in sorted(found, key=lambda entry: entry[:2])]
 
 
 def _around(point: Point, size: Point) -> Iterator[Box]:
@@ -89,10 +141,18 @@ def _share(direction: float) -> float:
     return 0.5 if abs(direction) < 0.1 else float(direction < 0)
 
 
-def _leader(point: Point, box: Box) -> Iterator[Box]:
-    """Keeps later labels off the line from a point to its label."""
-    (x, y), (end_x, end_y) = point, box.nearest(point)
-    steps = int(box.distance(point) / 5)
-    for step in range(1, steps):
-        at_x, at_y = x + (end_x - x) * step / steps, y + (end_y - y) * step / steps
-        yield Box(at_x - 1, at_y - 1, at_x + 1, at_y + 1)
+def _square(centre: Point, radius: float) -> Box:
+    return Box(centre[0] - radius, centre[1] - radius, centre[0] + radius, centre[1] + radius)
+
+
+def _spanned(start: Point, end: Point) -> Box:
+    (left, right), (bottom, top) = sorted((start[0], end[0])), sorted((start[1], end[1]))
+    return Box(left, bottom, right, top)
+
+
+def _is_left_of(start: Point, end: Point, point: Point) -> bool:
+    return (end[0] - start[0]) * (point[1] - start[1]) > (end[1] - start[1]) * (point[0] - start[0])
+
+
+def _separates(line: tuple[Point, Point], ends: tuple[Point, Point]) -> bool:
+    return _is_left_of(*line, ends[0]) != _is_left_of(*line, ends[1])

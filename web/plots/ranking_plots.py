@@ -18,6 +18,6 @@ PLOTS: dict[str, Callable[[Ranking], Plot | None]] = {
 """Each gives None if the ranking has nothing for it to show."""
 
 
-def plot_named(name: str, ranking: Ranking, colour: str) -> Plot | None:
-    """Only the scatter has colours to choose."""
-    return scatter(ranking, colour) if name == "scatter" else PLOTS[name](ranking)
+def plot_named(name: str, ranking: Ranking, colour: str, rivals: bool = False) -> Plot | None:
+    """Only the scatter has colours to choose, and rivals to show."""
+    return scatter(ranking, colour, rivals) if name == "scatter" else PLOTS[name](ranking)

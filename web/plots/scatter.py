@@ -1,6 +1,6 @@
 """Throughput against logic or area, on log axes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import ceil, floor, log10
 from typing import NamedTuple
 
@@ -8,8 +8,9 @@ from matplotlib.axes import Axes
 
 from cipherbench.db.figures.formats import figure, number
 from cipherbench.db.figures.rows import Row
-from cipherbench.db.ranking import Ranking
+from cipherbench.db.ranking import Ranking, rank
 from cipherbench.web.plots.canvas import (
+    FAINT,
     GRID,
     INK,
     PAPER,
@@ -22,16 +23,16 @@ from cipherbench.web.plots.canvas import (
     style,
 )
 from cipherbench.web.plots.captions import caption, name_of
-from cipherbench.web.plots.labels import MARKER_RADIUS, Box, Point, is_beside, place_labels
+from cipherbench.web.plots.labels import Box, Point, place_labels
 
 MOST_POINTS = 300
-COLOURINGS = {
-    "cipher": "cipher",
-    "security": "security_status",
-    "conformance": "conformance",
-    "origin": "origin",
+COLOURINGS: dict[str, Callable[[Row], str]] = {
+    "cipher": lambda row: row.cipher,
+    "security": lambda row: row.security_status,
+    "conformance": lambda row: row.conformance,
+    "origin": lambda row: row.origin,
 }
-"""What colours and shapes can tell apart, with its key in a row."""
+"""What colours and shapes can tell apart."""
 # A label looks the same in every plot, and what calls for care is orange.
 _LOOK_OF_LABEL = {
     **dict.fromkeys(("unbroken", "api", "pinned"), 0),
@@ -39,7 +40,7 @@ _LOOK_OF_LABEL = {
     **dict.fromkeys(("standard", "strict", "native"), 2),
 }
 _MOST_LABELS = 60
-_CROWD = 10
+_CROWD, _THRONG = 10, 25
 _POINTS_PER_INCH = 72
 
 
@@ -49,15 +50,16 @@ class Dot(NamedTuple):
     speed: float
 
 
-def scatter(ranking: Ranking, colouring: str = "cipher") -> Plot | None:
-    """Plots throughput against size, or bits a cycle for a target with no clock."""
+def scatter(ranking: Ranking, colouring: str = "cipher", rivals: bool = False) -> Plot | None:
+    """Plots throughput against size, or bits a cycle for a target with no clock.
+
+    With `rivals`, the designs that the filter on the cipher leaves out lie behind, unnamed.
+    """
     rows = [*ranking.rows, *(row for others in ranking.others.values() for row in others)]
     routed = any(row.throughput_mbps for row in rows)
-    speeds = [row.throughput_mbps if routed else row.bits_per_cycle for row in rows]
     in_area = ranking.criteria.by in ("area", "tpa") or ranking.criteria.unit == "second"
     cost = "area" if in_area else "logic"
-    points = zip(rows, (row.value(cost) for row in rows), speeds, strict=True)
-    dots = [Dot(row, area, speed) for row, area, speed in points if area and speed]
+    dots = _dots(rows, cost, routed)
     if not dots:
         return None
     name, unit = ("Throughput", "Mbit/s") if routed else ("Rate", "bits/cycle")
@@ -71,8 +73,10 @@ def scatter(ranking: Ranking, colouring: str = "cipher") -> Plot | None:
         axes = canvas.figure.add_subplot(xscale="log", yscale="log", ylabel=f"{name} ({unit})")
         axes.set_xlabel(f"{cost.capitalize()} ({label(area_unit)}{bound}){cut}")
         caption(canvas, ranking, [dot.row for dot in dots], ranking.criteria.workload)
-        axes.set_xlim(log_span([dot.area for dot in dots], 0.16))
-        axes.set_ylim(log_span([dot.speed for dot in dots]))
+        behind = _dots(_rivals(ranking), cost, routed)[:MOST_POINTS] if rivals else []
+        # The large and fast designs crowd into one corner, and their names need room.
+        axes.set_xlim(log_span([dot.area for dot in (*dots, *behind)], 0.12, 0.3))
+        axes.set_ylim(log_span([dot.speed for dot in (*dots, *behind)], 0.05, 0.13))
         plain_log_ticks(axes.xaxis)
         plain_log_ticks(axes.yaxis)
         axes.grid(color=GRID, linewidth=0.5)
@@ -82,13 +86,18 @@ def scatter(ranking: Ranking, colouring: str = "cipher") -> Plot | None:
         # A design whose area leaves out its block RAM bounds nothing, unless that was asked for.
         whole = [d for d in dots if ranking.criteria.hard_blocks or not (d.row.brams or d.row.dsps)]
         sound = [dot for dot in whole or dots if not dot.row.is_broken]
-        front = _front(axes, [dot for dot in sound if not dot.row.not_reproduced] or sound)
+        front = pareto_front([dot for dot in sound if not dot.row.not_reproduced] or sound)
+        steps = _steps(axes, front, f"Pareto front{' of this cipher' * bool(behind)}")
         _sweeps(axes, dots)
+        if behind:
+            areas, speeds = [dot.area for dot in behind], [dot.speed for dot in behind]
+            axes.plot(areas, speeds, ".", color=FAINT, zorder=1.8, label="other ciphers' designs")
         if any(dot.row.rank is None for dot in dots):
             axes.plot([], "o", color=QUIET, markerfacecolor=PAPER, label="not its cipher's best")
         if any(dot.row.not_reproduced for dot in dots):
             axes.plot([], "x", color=QUIET, label="imported, not reproduced")
-        groups = [str(getattr(dot.row, COLOURINGS[colouring])) for dot in dots]
+        group_of = COLOURINGS[colouring]
+        groups = [group_of(dot.row) for dot in dots]
         looks = {group: style(index) for index, group in enumerate(dict.fromkeys(groups))}
         if colouring != "cipher":
             looks = {group: style(_LOOK_OF_LABEL.get(group, 5)) for group in looks}
@@ -107,10 +116,25 @@ def scatter(ranking: Ranking, colouring: str = "cipher") -> Plot | None:
             (point,) = axes.plot(area, speed, marker, color=colour, markerfacecolor=face)
             tooltip = f"{row.design}: {number(area)} {area_unit}, {figure(speed)} {unit}"
             canvas.link(point, ranking.candidates[row.design].id, tooltip)
-        _name_dots(canvas, axes, dots, front, ranking, [looks[group].colour for group in groups])
+        named = _in_naming_order(dots, front)
+        _name_dots(canvas, axes, named, steps, ranking, lambda row: looks[group_of(row)].colour)
 
-    height = 6.2 if len(dots) > _CROWD else 4.8
+    height = 8.0 if len(dots) > _THRONG else 6.2 if len(dots) > _CROWD else 4.8
     return Plot(f"{name} against {cost}, on log axes. {ranking.title}", height, draw)
+
+
+def _dots(rows: Sequence[Row], cost: str, routed: bool) -> list[Dot]:
+    speeds = (row.throughput_mbps if routed else row.bits_per_cycle for row in rows)
+    points = zip(rows, (row.value(cost) for row in rows), speeds, strict=True)
+    return [Dot(row, area, speed) for row, area, speed in points if area and speed]
+
+
+def _rivals(ranking: Ranking) -> list[Row]:
+    """Broken ciphers are left out, since an unnamed point could carry no warning."""
+    every = ranking.criteria.model_copy(update={"cipher": None, "each": True})
+    own = {row.cipher for row in ranking.rows}
+    rows = rank(ranking.candidates.values(), every).rows
+    return [row for row in rows if row.cipher not in own and not row.is_broken]
 
 
 def pareto_front(dots: Sequence[Dot]) -> list[Dot]:
@@ -133,16 +157,16 @@ def sweeps(dots: Sequence[Dot]) -> list[list[Dot]]:
     return [[dot for _, dot in run] for run in runs if len(run) > 1]
 
 
-def _front(axes: Axes, dots: Sequence[Dot]) -> list[Point]:
-    """Draws it as steps, and returns their corners."""
-    if not dots:
+def _steps(axes: Axes, front: Sequence[Dot], name: str) -> list[Point]:
+    """Draws the front as steps, and returns their corners."""
+    if not front:
         return []
     corners, level = [], axes.get_ylim()[0]
-    for _, area, speed in pareto_front(dots):
+    for _, area, speed in front:
         corners += [(area, level), (area, speed)]
         level = speed
     corners.append((axes.get_xlim()[1], level))
-    axes.plot(*zip(*corners, strict=True), "--", color=QUIET, linewidth=0.8, label="Pareto front")
+    axes.plot(*zip(*corners, strict=True), "--", color=QUIET, linewidth=0.8, label=name)
     return corners
 
 
@@ -179,36 +203,48 @@ def _equal_efficiency(axes: Axes, unit: str) -> None:
         )
 
 
+def _in_naming_order(dots: Sequence[Dot], front: Sequence[Dot]) -> list[Dot]:
+    """Each cipher's first point, since its others look the same; then warnings; then the front."""
+    first = {dot.row.cipher: dot for dot in reversed(dots)}
+    return sorted(
+        dots,
+        key=lambda dot: (first[dot.row.cipher] is not dot, not dot.row.is_broken, dot not in front),
+    )
+
+
 def _name_dots(
     canvas: Canvas,
     axes: Axes,
     dots: Sequence[Dot],
-    front: Sequence[Point],
+    steps: Sequence[Point],
     ranking: Ranking,
-    colours: Sequence[str],
+    colour_of: Callable[[Row], str],
 ) -> None:
     # Labels are placed in the finished frame, which must then stay where it is.
     canvas.figure.draw_without_rendering()
     canvas.figure.set_layout_engine("none")
+    size = 7 if len(dots) > _THRONG else 7.5
     texts = [
-        axes.text(1, 1, name_of(dot.row), fontsize=7.5, ha="center", va="center")
+        axes.text(1, 1, name_of(dot.row), fontsize=size, ha="center", va="center")
         for dot in dots[:_MOST_LABELS]
     ]
     extents = [text.get_window_extent() for text in texts]
-    points = [(x, y) for x, y in axes.transData.transform([dot[1:] for dot in dots])]
-    boxes = place_labels(
-        points,
-        [(extent.width + 2, extent.height + 2) for extent in extents],
-        Box(*axes.bbox.extents),
-        [(x, y) for x, y in axes.transData.transform(front)],
+    places = place_labels(
+        [(float(x), float(y)) for x, y in axes.transData.transform([dot[1:] for dot in dots])],
+        [(float(extent.width) + 3, float(extent.height) + 1.5) for extent in extents],
+        Box(*map(float, axes.bbox.extents)),
+        [(float(x), float(y)) for x, y in axes.transData.transform(steps)] if steps else (),
     )
     to_data = axes.transData.inverted().transform
-    for dot, text, point, box, colour in zip(dots, texts, points, boxes, colours, strict=False):
-        if box is None:
+    for dot, text, place in zip(dots, texts, places, strict=False):
+        if place is None:
             text.remove()
             continue
+        box, colour = place.box, colour_of(dot.row)
         x, y = to_data(((box.left + box.right) / 2, (box.bottom + box.top) / 2))
         text.set(position=(x, y), color=colour)
         canvas.link(text, ranking.candidates[dot.row.design].id, dot.row.design)
-        if box.distance(point) > 2 * MARKER_RADIUS or not is_beside(box, point, points):
-            axes.plot(*to_data([point, box.nearest(point)]).T, color=colour, lw=0.5, zorder=1.9)
+        if place.needs_leader:
+            axes.plot(*to_data([place.point, place.anchor]).T, color=colour, lw=0.5, zorder=1.9)
+    if unnamed := len(dots) - sum(map(bool, places)):
+        axes.set_xlabel(f"{axes.get_xlabel()}. No room for {unnamed} of {len(dots)} names")

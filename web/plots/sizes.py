@@ -66,7 +66,7 @@ def sizes(ranking: Ranking) -> Plot | None:
                 canvas.link(point, result_id, f"{design}, overlapping: {figure(speed)} {unit}")
         axes.set_xticks(ticks, ["long" if size == _LONG_AT else str(size) for size in ticks])
         axes.set_xticks([], minor=True)
-        axes.set_xlim(log_span(ticks, 0.05))
+        axes.set_xlim(log_span(ticks, 0.05, 0.05))
         axes.set_xlabel(f"Bytes{cut}{key}")
         axes.set_ylim(log_span([speed for part in parts for speed in part.values()]))
         plain_log_ticks(axes.yaxis)

@@ -28,8 +28,8 @@ def trend(entries: Sequence[HistoryEntry]) -> Plot | None:
         status = summaries[-1].security_status
         security = "Security: " + (status.upper() if status == "broken" else status)
         imported = any(summary.origin == "imported" for summary in summaries)
-        security += "    Crosses: imported, not reproduced" * imported
-        security += "    Hollow: stale" * any(entry.stale for entry in entries)
+        security += "; Crosses: imported, not reproduced" * imported
+        security += "; Hollow: stale" * any(entry.stale for entry in entries)
         if basis := next((s.clock_basis for s in summaries if s.clock_basis), None):
             security += f"\n{basis_line(basis)}"
         canvas.figure.suptitle(security, x=0.01, ha="left", fontsize=7.5, color=QUIET)
