@@ -88,7 +88,7 @@ def rank(
             left_out.append(LeftOut(design, reason))
 
     rankable.sort(key=lambda row: (criteria.figure.cost(row.value(criteria.by) or 0), row.design))
-    shown = [row for row in rankable if row.design in selected and _in_range(row, criteria)]
+    shown = _in_range([row for row in rankable if row.design in selected], criteria)
     baseline = _baseline(shown, rankable, criteria)
     if baseline and criteria.relative:
         shown = [row.divided_by(baseline) for row in shown]
@@ -133,8 +133,7 @@ def rank_all(candidates: Iterable[Candidate], criteria: Criteria) -> list[Row]:
         rows += ranking.rows
         for design, reason in ranking.left_out:
             row = row_of(ranking.candidates[design].result, among)
-            if _in_range(row, criteria):
-                rows.append(row._replace(left_out=reason))
+            rows += _in_range([row._replace(left_out=reason)], criteria)
     return rows
 
 
@@ -176,9 +175,11 @@ def _named(candidates: Sequence[Candidate], patterns: Sequence[str]) -> set[str]
     return {d for d in facts if not patterns or any(means(pattern, d) for pattern in patterns)}
 
 
-def _in_range(row: Row, criteria: Criteria) -> bool:
-    limited = "area", "logic", "throughput", "energy"
-    return all(criteria.within(by, row.value(by)) for by in limited)
+def _in_range(rows: list[Row], criteria: Criteria) -> list[Row]:
+    for by in ("area", "logic", "throughput", "energy"):
+        if criteria.bounds(by) != (None, None):
+            rows = [row for row in rows if criteria.within(by, row.value(by))]
+    return rows
 
 
 def _unrankable(result: Result, row: Row, criteria: Criteria, keep_full_block: bool) -> str | None:

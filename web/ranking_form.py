@@ -15,13 +15,17 @@ _WORDS: dict[str, Mapping[str, str]] = {
     "by": {by: entry.metric.title for by, entry in METRICS.items()},
     "size": SIZE_NAMES,
     "content": {"ad": "AD", "both": "message and AD"},
+    "cores": {"any": "ours and public"},
     "ports": {
         "high-speed": "high-speed: 32 to 256 bits",
         "lightweight": "lightweight: 8 to 32 bits",
         "full-block": "full-block only",
     },
 }
-_MENUS = "kind by size operation content unit ports security conformance origin".split()  # noqa: SIM905
+_MENUS = (
+    *("kind", "by", "size", "operation", "content", "unit"),
+    *("ports", "security", "conformance", "origin", "cores"),
+)
 _IN_A_STATIC_COPY = ("target", "kind", "by", "size")
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from cipherbench.db.conformance import in_words
 from cipherbench.db.figures.figure import Figure, Metric, label, stored
 from cipherbench.db.figures.formats import as_printed, efficiency, figure, number
-from cipherbench.db.records import Area, AreaShare
+from cipherbench.db.records import Area, AreaShare, Result
 
 if TYPE_CHECKING:
     from cipherbench.db.figures.reading import Reading
@@ -26,6 +26,15 @@ def _split(key: str, heading: str, help: str, part: Callable[[Area, AreaShare], 
         return round(part(reading.usage, api), 1) if api else None
 
     return Figure(key, heading, f"{help}. An estimate", compute)
+
+
+def is_unrouted(result: Result) -> bool:
+    """Its clock comes from timing the netlist, as on standard cells, and no seed bears on it."""
+    return bool(result.clock_basis and not result.provenance.seeds)
+
+
+def _seeds(result: Result) -> int:
+    return 0 if is_unrouted(result) else len(result.clocks)
 
 
 def _published(key: str, help: str) -> Figure:
@@ -121,7 +130,7 @@ FIGURES = [
         metric=Metric("logic", "logic", counts_area=True),
     ),
     label("logic_unit", "logic unit", "What the logic counts", compute=lambda r: r.logic[1]),
-    Figure("seeds", "seeds", "Seeds routed. Noise needs three", lambda r: len(r.result.clocks)),
+    Figure("seeds", "seeds", "Seeds routed. Noise needs three", lambda r: _seeds(r.result)),
     stored(
         "fmax_mhz",
         "MHz",

@@ -9,6 +9,7 @@ from cipherbench.db.conformance import in_words
 from cipherbench.db.figures.formats import MISSING, figure, number
 from cipherbench.db.figures.logic import logic_of
 from cipherbench.db.figures.power import consumption
+from cipherbench.db.figures.table import is_unrouted
 from cipherbench.db.records import Area, CriticalPath, DesignFacts, Power, Result
 
 
@@ -33,7 +34,7 @@ def sections(result: Result, stale: str | None) -> list[Section]:
     if result.routes:
         found.append(_clock(result))
     if result.critical_path:
-        found.append(_path(result.critical_path))
+        found.append(_path(result.critical_path, seeded=not is_unrouted(result)))
     if result.power:
         found.append(_power(result, result.power))
     if result.timings:
@@ -44,7 +45,7 @@ def sections(result: Result, stale: str | None) -> list[Section]:
 
 
 def reproduce_command(result: Result, reference: bool, workspace: Path | None) -> str | None:
-    """None for a result that was read from a vendor's reports."""
+    """The lines to paste into a shell. None for a result that was read from a vendor's reports."""
     if result.provenance.origin == "imported":
         return None
     words = ["cipherbench", "reproduce", result.design, "--target", result.target]
@@ -52,9 +53,16 @@ def reproduce_command(result: Result, reference: bool, workspace: Path | None) -
         words.append("--reference")
     elif workspace:
         words += ["--workspace", str(workspace.absolute())]
-    if result.provenance.published:
-        words += ["--from", "CLONE"]
-    return shlex.join(words)
+    if (published := result.provenance.published) is None:
+        return shlex.join(words)
+    commit = result.provenance.commit or "HEAD"
+    folder = "clone-" + "".join(filter(str.isalnum, commit))[:12]
+    lines = [
+        ["git", "clone", published.repository, folder],
+        ["git", "-C", folder, "switch", "--detach", "--", commit],
+        [*words, "--from", folder],
+    ]
+    return "\n".join(map(shlex.join, lines))
 
 
 def _given(facts: Mapping[str, object]) -> dict[str, str]:
@@ -126,11 +134,12 @@ def _area(result: Result, area: Area) -> Section:
     bound = "at least " * result.second_area_is_bound
     second = f" ({bound}{number(area.second_value)} {area.second_unit})" if area.second_unit else ""
     logic, logic_unit = logic_of(area, result.provenance.family)
-    facts = {
-        "total": f"{number(area.value)} {area.unit}{second}",
-        "beside it": f"{number(area.ffs)} flip-flops, {area.brams:g} block RAMs, {area.dsps} DSPs",
-        "logic": f"{number(logic)} {logic_unit}",
-    }
+    facts, ffs = {"total": f"{number(area.value)} {area.unit}{second}"}, number(area.ffs)
+    if area.unit == "GE":
+        facts["in it"] = f"{ffs} flip-flops"
+    else:
+        facts["beside it"] = f"{ffs} flip-flops, {area.brams:g} block RAMs, {area.dsps} DSPs"
+    facts["logic"] = f"{number(logic)} {logic_unit}"
     if api := area.api_share:
         shares = {
             "API": (api.value, api.ffs),
@@ -152,16 +161,16 @@ def _area(result: Result, area: Area) -> Section:
 
 def _clock(result: Result) -> Section:
     clock = ", ".join(filter(None, [f"{number(result.fmax_mhz, 2)} MHz", result.clock_basis]))
-    if result.clock_basis and not result.provenance.seeds:
+    if is_unrouted(result):
         return Section("Clock", {"clock": clock})
     seeds = [(r.seed, number(r.fmax_mhz, 2) if r.fmax_mhz else "cut off") for r in result.routes]
     return Section("Clock", {"median": clock}, [Table(["seed", "MHz"], seeds, {"MHz"})])
 
 
-def _path(path: CriticalPath) -> Section:
+def _path(path: CriticalPath, seeded: bool) -> Section:
     delays = ["logic ns", "routing ns"]
     hops = [(f"{hop.logic_ns:.2f}", f"{hop.routing_ns:.2f}", hop.net) for hop in path.hops]
-    facts = {"seed": path.seed, "from": path.start, "to": path.end}
+    facts = {"seed": path.seed if seeded else None, "from": path.start, "to": path.end}
     facts |= {"logic levels": path.levels, "lies in": path.place and f"the {path.place}"}
     return Section(
         "Critical path",

@@ -21,6 +21,11 @@ _RANKING = [
     Term("range", "seed range", "The slowest and the fastest clock among the placer's seeds"),
     Term("bits", "key/nonce/tag", "Their lengths in bits. A hash's digest stands for the tag"),
     Term("hard", "BRAM/DSP", "Block RAMs and DSP blocks, which the area leaves out"),
+    Term(
+        "cores",
+        "cores",
+        "public: other people's cores, built as published. ours: the rest, with any you added",
+    ),
     Term("long", "long", "The rate of a message so long that its fixed costs do not count"),
     Term(
         "stale",
@@ -79,6 +84,8 @@ _MARKS = {
     "imported, not reproduced": "The figures came in a bundle, and were not measured here",
     "UNSAFE": "The core accepts a forgery or gives a wrong answer, and is never ranked",
     "fragile": "The core is right, but fails under stalls, after a reset or at power-up",
+    "as published": "It is someone else's public core. It was built unchanged, from the commit "
+    "on its result's page, and its authors did not tune it for these tools",
     "restricted": "The design falls short of the API's compliance criteria, as by taking no AD",
     "two-pass": "The design needs a FIFO outside it, which is not in its area",
     "full-block": "The design takes whole blocks, and pays for no API",

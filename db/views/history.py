@@ -12,6 +12,7 @@ FIELDS = (
     *("created", "commit", "modified", "status", "area", "area_unit", "ffs", "seeds", "fmax_mhz"),
     *("fmax_min_mhz", "fmax_max_mhz", "cycles", "bits_per_cycle", "tools"),
     *("logic", "security_status", "origin", "not_reproduced", "clock_basis", "conformance"),
+    *("as_published", "repository"),
 )
 
 

@@ -61,6 +61,8 @@ MARKS = [
     Mark(
         "as published",
         lambda row: row.as_published,
+        "‖",
+        "someone else's core, as published",
         note="As published: a public core, built unchanged and not tuned for this flow.",
     ),
     Mark("restricted", lambda row: row.restricted, "†"),

@@ -31,7 +31,7 @@ def offers(candidates: Sequence[Candidate], criteria: Criteria) -> dict[str, Col
         "unit": ["first", "second"] if second else ["first"],
         "cipher": sorted({result.facts.cipher for result in results}, key=str.casefold),
     }
-    for name in ("ports", "security", "conformance", "origin"):
+    for name in ("ports", "security", "conformance", "origin", "cores"):
         alone = {
             value: long.model_copy(update={name: value})
             for value in get_args(Criteria.model_fields[name].annotation)

@@ -24,11 +24,12 @@ EXACT_FILTERS = {
     "security": "security_status",
     "conformance": "conformance",
     "origin": "origin",
+    "cores": "as_published",
 }
 """The field that each must equal."""
 _WORDS = attrgetter(
     *("design", "algorithm", "cipher", "kind", "interface", "author", "target", "device"),
-    *("status", "reason", "recipe", "origin"),
+    *("status", "reason", "recipe", "origin", "repository"),
 )
 
 
@@ -46,11 +47,23 @@ def search(summaries: Sequence[Summary], query: str) -> Sequence[Summary]:
     return summaries
 
 
+def menus(summaries: Sequence[Summary]) -> dict[str, list[str]]:
+    """The values that each exact filter can find."""
+    return {
+        name: sorted(map(_word, set(map(attrgetter(key), summaries)) - {None}), key=str.casefold)
+        for name, key in EXACT_FILTERS.items()
+    }
+
+
+def _word(value: object) -> str:
+    return {True: "public", False: "ours"}[value] if isinstance(value, bool) else str(value)
+
+
 def narrowed(summaries: Sequence[Summary], exact: Mapping[str, str]) -> Sequence[Summary]:
     """Those whose fields equal the filters' values, in any case."""
     for name, wanted in exact.items():
         values = list(map(attrgetter(EXACT_FILTERS[name]), summaries))
-        hits = {value for value in set(values) if str(value).casefold() == wanted.casefold()}
+        hits = {value for value in set(values) if _word(value).casefold() == wanted.casefold()}
         summaries = [s for s, value in zip(summaries, values, strict=True) if value in hits]
     return summaries
 

@@ -20,7 +20,7 @@ def test_a_ciphers_page_has_all_its_designs_on_every_target(site):
         "gcm-public", cipher="AES-GCM", target="xc7", author="Others", limits=("no AD",)
     )
     client = site(*field(), public, stale=lambda s: "old" if s.design == "gcm-small" else None)
-    assert ["AES-GCM", "unknown", "aead", "3", "ecp5,", "xc7"] in cells(
+    assert ["AES-GCM", "unknown", "aead", "3", "0", "ecp5,", "xc7"] in cells(
         client.get("/ciphers").text, "ciphers"
     )
     page = client.get("/ciphers?cipher=aes-gcm").text

@@ -115,6 +115,15 @@ def test_a_stale_result_is_marked_in_the_table_and_the_history(site):
     assert "Hollow: stale" in words(client.get("/history.svg?design=a"))
 
 
+def test_standard_cells_have_no_seeds_and_so_no_note_on_them(site):
+    client = site(
+        result("cell", target="cells", seeds=(), clock_basis="after synthesis"), result("lut")
+    )
+    assert "fewer than three seeds" in client.get("/").text
+    assert "three seeds" not in client.get("/?target=cells").text
+    assert client.get("/rankings.json?target=cells").json[0]["seeds"] == 0
+
+
 def test_the_tables_headings_name_the_size_of_its_latency(site):
     page = words(site(engine("aead")).get("/table?column=latency_ns"))
     assert re.search(r"latency ns \(64 bytes, or one block\).*\b30\b", page, re.DOTALL)

@@ -1,5 +1,6 @@
 """A page for each cipher, and their index."""
 
+import re
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
 
@@ -50,6 +51,7 @@ def page() -> str:
     if not query.value("cipher"):
         return render_template("cipher_index.html", listing=archive.listing(), ciphers=_by_cipher())
     standing = _requested()
+    cipher = standing[0][0].cipher
     results = archive.results([summary.id for summary, _ in standing])
     candidates = [
         Candidate(summary.id, result, why, False)
@@ -62,9 +64,12 @@ def page() -> str:
         by_target.setdefault(entry[0].target, []).append(entry)
     return render_template(
         "cipher.html",
-        cipher=standing[0][0].cipher,
+        cipher=cipher,
+        versions=[
+            other for other in _by_cipher() if other != cipher and _family(other) == _family(cipher)
+        ],
         algorithms=dict(sorted({r.facts.algorithm: r for r in described}.items())),
-        designs=dict(sorted({r.design: r.facts for r in described}.items())),
+        designs=dict(sorted({r.design: r for r in described}.items())),
         design_facts=design_facts,
         about=source().about,
         by_target=by_target,
@@ -72,6 +77,11 @@ def page() -> str:
         figures=_FIGURES,
         plots={target: _trade_offs(candidates, target) for target in by_target},
     )
+
+
+def _family(cipher: str) -> str:
+    """An earlier version of a cipher has a name such as "Ascon v1.2"."""
+    return re.sub(r" v[\d.]+$", "", cipher)
 
 
 def _trade_offs(
@@ -82,8 +92,11 @@ def _trade_offs(
     for kind in dict.fromkeys(candidate.result.facts.kind for candidate in candidates):
         fields = {"target": target, "kind": kind, "cipher": candidates[0].result.facts.cipher}
         criteria = parse_criteria(fields | _EVERY_DESIGN, listing.routed)
-        if drawn := scatter(rank(candidates, criteria)):
-            found.append((drawn, query.query_of(criteria, listing) | {"rivals": "true"}))
+        ranking = rank(candidates, criteria)
+        mixed = len({row.as_published for row in ranking.rows}) > 1
+        looks = {"rivals": "true", "colour": "cores" if mixed else None}
+        if drawn := scatter(ranking):
+            found.append((drawn, query.query_of(criteria, listing) | looks))
     return found
 
 

@@ -20,10 +20,11 @@ from cipherbench.web.source import source
 routes = Blueprint("overview", __name__)
 
 _KEPT = "cipherbench.overviews"
-_SETTINGS = ("kind", "security")
+_SETTINGS = ("kind", "security", "cores")
 _LABELS = (
     *("cipher", "design", "rank", "near_previous", "size", "operation", "area_unit", "logic_unit"),
     *("security_status", "conformance", "origin", "not_reproduced", "restricted"),
+    *("author", "as_published"),
 )
 
 
@@ -82,6 +83,7 @@ def page() -> str:
         legend=_short_signs(*(row for standing in found for row in standing.rows)),
         kinds=[choice(kind, "kind", kind) for kind in kinds],
         choice=choice,
+        has_public=any(row.as_published for standing in found for row in standing.rows),
         ranking_link=lambda own: link("rankings.page", **query.query_of(own, listing)),
     )
 

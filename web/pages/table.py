@@ -16,6 +16,7 @@ from cipherbench.db.views.table_view import (
     COLUMNS,
     DEFAULT_COLUMNS,
     EXACT_FILTERS,
+    menus,
     narrowed,
     ordered,
     search,
@@ -106,11 +107,7 @@ def page() -> tuple[str, int]:
 
 @lru_cache(maxsize=1)
 def _menus(listing: ResultListing) -> dict[str, list[str]]:
-    """The values that each exact filter can find."""
-    return {
-        name: sorted(set(map(attrgetter(key), listing.summaries)) - {None}, key=str.casefold)
-        for name, key in EXACT_FILTERS.items()
-    }
+    return menus(listing.summaries)
 
 
 @routes.get("/table.<any(csv, json):extension>")

@@ -31,13 +31,14 @@ COLOURINGS: dict[str, Callable[[Row], str]] = {
     "security": lambda row: row.security_status,
     "conformance": lambda row: row.conformance,
     "origin": lambda row: row.origin,
+    "cores": lambda row: "public" if row.as_published else "ours",
 }
 """What colours and shapes can tell apart."""
 # A label looks the same in every plot, and what calls for care is orange.
 _LOOK_OF_LABEL = {
-    **dict.fromkeys(("unbroken", "api", "pinned"), 0),
+    **dict.fromkeys(("unbroken", "api", "pinned", "ours"), 0),
     **dict.fromkeys(("broken", "fragile", "imported"), 1),
-    **dict.fromkeys(("standard", "strict", "native"), 2),
+    **dict.fromkeys(("standard", "strict", "native", "public"), 2),
 }
 _MOST_LABELS = 60
 _CROWD, _THRONG = 10, 25
