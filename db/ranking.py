@@ -18,6 +18,8 @@ HARD_BLOCKS = "uses block RAM or DSP, which its area leaves out"
 # As in the API's compliance criteria, 32 bits belong to both classes.
 _WIDTHS = {"high-speed": range(32, 257), "lightweight": (8, 16, 32)}
 
+RowReader = Callable[[Result, Criteria], Row]
+
 
 class LeftOut(NamedTuple):
     design: str
@@ -59,19 +61,14 @@ def area_units(rows: Iterable[Row]) -> str:
     return f"area in {' or '.join(dict.fromkeys(units))}"
 
 
-def rank(
-    candidates: Iterable[Candidate],
-    criteria: Criteria,
-    read: Callable[[Result, Criteria], Row] = row_of,
-) -> Ranking:
+def rank(candidates: Iterable[Candidate], criteria: Criteria, read: RowReader = row_of) -> Ranking:
+    here = criteria.target, criteria.kind
     members = {
-        candidate.result.design: candidate
-        for candidate in candidates
-        if (candidate.result.target, candidate.result.facts.kind)
-        == (criteria.target, criteria.kind)
+        c.result.design: c for c in candidates if (c.result.target, c.result.facts.kind) == here
     }
     named = _named(list(members.values()), criteria.designs)
-    selected = {d for d, c in members.items() if d in named and passes_labels(c.result, criteria)}
+    filters = tuple(criteria.filters)
+    selected = {d for d in named if not filters or passes_labels(members[d].result, criteria)}
     # Full-block designs need asking for only where they would meet designs behind the API.
     usable = [c.result for d, c in members.items() if c.left_out is None and d in named]
     alone = criteria.ports == "full-block" or not any(
@@ -92,20 +89,21 @@ def rank(
     baseline = _baseline(shown, rankable, criteria)
     if baseline and criteria.relative:
         shown = [row.divided_by(baseline) for row in shown]
-    if filters := tuple(criteria.filters):
+    if filters:
         shown = [row._replace(filters=filters) for row in shown]
     return Ranking(criteria, *_places(shown, criteria), left_out, baseline, members)
 
 
-def sharing_rows() -> Callable[[Result, Criteria], Row]:
-    """For `rank`, so that several rankings of one target read each design once for a workload."""
-    known: dict[tuple[object, ...], Row] = {}
+def sharing_rows() -> RowReader:
+    """For `rank`, so that several rankings of one target read each result once for a workload."""
+    known: dict[tuple[object, ...], tuple[Result, Row]] = {}
 
     def read(result: Result, by: Criteria) -> Row:
         key = result.design, by.size, by.operation, by.content, by.new_key, by.unit
-        if key not in known:
-            known[key] = row_of(result, by)
-        return known[key]
+        found = known.get(key)
+        if found is None or found[0] is not result:
+            found = known[key] = result, row_of(result, by)
+        return found[1]
 
     return read
 

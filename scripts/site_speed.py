@@ -1,10 +1,12 @@
 """Times the site's pages over HTTP, with large databases made from the reference results.
 
-    python scripts/site_speed.py [RESULTS ...]      (default: 10000 100000)
+    python scripts/site_speed.py [--keep FOLDER] [RESULTS ...]      (default: 10000 100000)
 
 The stored results are whole copies of reference results, under other names, commits and areas.
+With --keep, the databases stay in that folder, and a later run uses them again.
 """
 
+import argparse
 import random
 import re
 import subprocess
@@ -52,12 +54,12 @@ def _as_current(result: Result) -> Result:
     )
 
 
-def copies() -> Iterator[Result]:
+def copies(first: int = 0) -> Iterator[Result]:
     """Each design in turn on each target, with other logic at each commit."""
     chance, start = random.Random(1), datetime(2020, 1, 1, tzinfo=UTC)
     shipped = [result for result in read_reference() if result.status == "ok"]
     targets = [[_as_current(r) for r in shipped if r.target == name] for name in ("ecp5", "xc7")]
-    for number in count():
+    for number in count(first):
         commit, place = divmod(number, DESIGNS * len(targets))
         design, target = divmod(place, len(targets))
         model = targets[target][design % len(targets[target])]
@@ -84,35 +86,46 @@ def measure(workspace: Path, store: Store, more: Iterator[Result]) -> dict[str, 
                 sys.exit("the server did not start")
             figures = {"starting the server": f"{time.perf_counter() - started:.1f} s"}
 
+            opener, taken = build_opener(ProxyHandler({})), []
+
             def milliseconds(path: str) -> float:
                 asked = time.perf_counter()
-                build_opener(ProxyHandler({})).open(found[0] + path).read()
-                return 1000 * (time.perf_counter() - asked)
+                opener.open(found[0] + path).read()
+                taken.append(1000 * (time.perf_counter() - asked))
+                return taken[-1]
 
             figures["the first page"] = f"{milliseconds('/'):.0f} ms"
             for name, path in PAGES.items():
                 figures[name] = f"{median(milliseconds(path) for _ in range(REPEATS)):.0f} ms"
-            for name in ("rankings", "table"):
+            for name in ("rankings", "table", "overview"):
                 times = []
                 for result in islice(more, REPEATS):
                     store.add(result)
                     times.append(milliseconds(PAGES[name]))
                 figures[f"{name}, just after a new result"] = f"{median(times):.0f} ms"
+            figures["the slowest request after the first"] = f"{max(taken[1:]):.0f} ms"
             return figures
         finally:
             server.terminate()
 
 
 def main() -> None:
-    sizes = sorted(map(int, sys.argv[1:])) or [10_000, 100_000]
-    results, columns = copies(), []
-    with tempfile.TemporaryDirectory() as folder:
-        store = Store(Path(folder, "results.db"))
+    parser = argparse.ArgumentParser()
+    parser.add_argument("sizes", nargs="*", type=int, default=[10_000, 100_000])
+    parser.add_argument("--keep", type=Path)
+    options = parser.parse_args()
+    sizes, columns = sorted(options.sizes), []
+    with tempfile.TemporaryDirectory() as scratch:
         for size in sizes:
+            folder = Path(options.keep or scratch, str(size))
+            folder.mkdir(parents=True, exist_ok=True)
+            store = Store(folder / "results.db")
+            store.prepare()
             stored = len(store.summaries())
+            results = copies(stored)
             while stored < size:
                 stored += store.add(*islice(results, min(_BATCH, size - stored)))
-            columns.append(measure(Path(folder), store, results))
+            columns.append(measure(folder, store, results))
     headings = ["", *(f">{size:,} results" for size in sizes)]
     print(table(headings, ([name, *(column[name] for column in columns)] for name in columns[0])))
 

@@ -7,7 +7,7 @@ from flask import request
 
 from cipherbench.db.errors import FilterError
 from cipherbench.db.figures.criteria import Criteria, parse_criteria
-from cipherbench.db.storage.archive import ResultListing
+from cipherbench.db.storage.listing import ResultListing
 
 MOST_CHARACTERS = 500
 _SINGLE = [name for name in (*Criteria.model_fields, "preset") if name != "designs"]

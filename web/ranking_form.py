@@ -6,7 +6,8 @@ from typing import NamedTuple, get_args
 from cipherbench.db.errors import FilterError
 from cipherbench.db.figures.criteria import METRICS, PRESETS, SIZE_NAMES, Criteria, parse_criteria
 from cipherbench.db.ranking import passes_labels
-from cipherbench.db.storage.archive import Candidate, ResultListing
+from cipherbench.db.storage.archive import Candidate
+from cipherbench.db.storage.listing import ResultListing
 from cipherbench.db.views.offers import offers
 from cipherbench.web import query
 from cipherbench.web.links import link

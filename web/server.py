@@ -1,5 +1,6 @@
 """Runs the site on a production WSGI server."""
 
+import gc
 import logging
 import sys
 
@@ -12,7 +13,12 @@ from cipherbench.web.source import Source
 def serve_site(source: Source, host: str, port: int) -> None:
     # A page asks for its plots at once, and their waiting is no news.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    server = create_server(create_app(source), host=host, port=port)
+    app = create_app(source)
+    server = create_server(app, host=host, port=port)
+    # The overview reads every target's results, so no later page has to. They then stay for
+    # long, and the garbage collector would take a tenth of a second to look through 100,000.
+    app.test_client().get("/overview")
+    gc.freeze()
     # A name with several addresses gives a server of another class.
     listening = getattr(server, "effective_listen", None)
     bound = listening[0][1] if listening else getattr(server, "effective_port")  # noqa: B009

@@ -1,14 +1,14 @@
 """The results that a command or the site reads: a database's, those that ship, or both."""
 
 import threading
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import cache, cached_property
-from operator import attrgetter
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from cipherbench.db.figures.summary import Summary, summary_of
 from cipherbench.db.records import Kind, Result, Security
-from cipherbench.db.storage.selection import Staleness, latest, measured_first
+from cipherbench.db.storage.listing import ResultListing
+from cipherbench.db.storage.selection import Staleness
 from cipherbench.db.storage.store import Store, fingerprint
 
 REFERENCE_PREFIX = "ref-"
@@ -36,65 +36,6 @@ class Candidate(NamedTuple):
     stale: bool
     hides_import: bool = False
     """It was measured, and stands in front of an import of its design that is no older."""
-
-
-class ResultListing:
-    """The summaries at one moment, oldest first."""
-
-    def __init__(self, summaries: Iterable[Summary]) -> None:
-        self.summaries = sorted(summaries, key=attrgetter("created"))
-        self._chosen: dict[str, tuple[Staleness, list[tuple[Summary, str | None]]]] = {}
-
-    @cached_property
-    def by_id(self) -> Mapping[str, Summary]:
-        return {summary.id: summary for summary in self.summaries}
-
-    @cached_property
-    def by_target(self) -> Mapping[str, Sequence[Summary]]:
-        groups: dict[str, list[Summary]] = {}
-        for summary in self.summaries:
-            groups.setdefault(summary.target, []).append(summary)
-        return dict(sorted(groups.items()))
-
-    @cached_property
-    def designs(self) -> Collection[str]:
-        return {summary.design for summary in self.summaries}
-
-    @cached_property
-    def routed(self) -> Mapping[str, bool]:
-        """Whether it has clocks, for each target that has figures. Imports have the last say."""
-        built = {
-            target: [summary for summary in group if summary.status == "ok" and not summary.removed]
-            for target, group in self.by_target.items()
-        }
-        return {
-            target: any(summary.fmax_mhz for summary in measured_first(group))
-            for target, group in built.items()
-            if group
-        }
-
-    def has_import_behind(self, standing: Summary) -> bool:
-        imported = self._newest_imports.get((standing.design, standing.target), "")
-        return not standing.not_reproduced and imported >= standing.created
-
-    @cached_property
-    def _newest_imports(self) -> Mapping[tuple[str, str], str]:
-        kept = (s for s in self.summaries if s.not_reproduced and not s.removed)
-        return {(summary.design, summary.target): summary.created for summary in kept}
-
-    def current(
-        self, stale: Staleness, target: str | None = None
-    ) -> list[tuple[Summary, str | None]]:
-        """The result that stands for each design on each target, and why it cannot be ranked."""
-        names = (name for name in self.by_target if target in (None, name))
-        return [entry for name in names for entry in self._latest(name, stale)]
-
-    def _latest(self, target: str, stale: Staleness) -> list[tuple[Summary, str | None]]:
-        # One check always gives the same answers: a change to the files brings a new one.
-        chosen = self._chosen.get(target)
-        if chosen is None or chosen[0] is not stale:
-            chosen = self._chosen[target] = stale, latest(self.by_target[target], stale)
-        return chosen[1]
 
 
 class Archive:
@@ -133,12 +74,11 @@ class Archive:
             # Results were removed, or another database has taken its place.
             if known and (revision != self._revision or found[:1] != known):
                 self._stored, self._read = self._summaries(self._store, 0), {}
-            elif len(found) > len(known):
-                self._stored += found[len(known) :]
-            else:
-                return self._listing
+                self._listing = ResultListing(self._given_summaries + self._stored)
+            elif more := found[len(known) :]:
+                self._stored += more
+                self._listing = ResultListing(more, self._listing)
             self._revision = revision
-            self._listing = ResultListing(self._given_summaries + self._stored)
             return self._listing
 
     def _summaries(self, store: Store, first: int) -> list[Summary]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cipherbench.db.figures.criteria import METRICS, SIZE_NAMES, Criteria
 from cipherbench.db.figures.logic import logic_of
 from cipherbench.db.figures.rows import Row
-from cipherbench.db.ranking import rank, sharing_rows
+from cipherbench.db.ranking import RowReader, rank
 from cipherbench.db.storage.archive import Candidate
 
 _ONLY_SIZES = {"area": ["long"], "logic": ["long"], "latency": ["16", "64", "1536"]}
@@ -44,13 +44,12 @@ class Standing(NamedTuple):
         return median(self.ranks) if self.ranks else None
 
 
-def contests(candidates: Sequence[Candidate], shared: Criteria) -> list[Contest]:
+def contests(candidates: Sequence[Candidate], shared: Criteria, read: RowReader) -> list[Contest]:
     """A target's rankings that have rows, for each metric and each size that matters to it."""
-    read = sharing_rows()
     found, ids = [], {candidate.result.design: candidate.id for candidate in candidates}
-    for by in sorted(METRICS, key=lambda by: by != Criteria().by):
-        if by in _REPEATED_ON_CELLS and _logic_is_area(candidates):
-            continue
+    repeated = _REPEATED_ON_CELLS if _logic_is_area(candidates) else ()
+    metrics = [by for by in METRICS if by not in repeated]
+    for by in sorted(metrics, key=lambda by: by != Criteria().by):
         for size in _ONLY_SIZES.get(by, SIZE_NAMES):
             criteria = shared.model_copy(update={"by": by, "size": size})
             if rows := rank(candidates, criteria, read).rows:

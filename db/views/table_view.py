@@ -1,6 +1,7 @@
 """Searches and sorts every result."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from operator import attrgetter
 
 from cipherbench.db.figures.summary import FIELDS, Summary
@@ -27,6 +28,7 @@ EXACT_FILTERS = {
     "cores": "as_published",
 }
 """The field that each must equal."""
+_SHORTEST_COMMIT = 7
 _WORDS = attrgetter(
     *("design", "algorithm", "cipher", "kind", "interface", "author", "target", "device"),
     *("status", "reason", "recipe", "origin", "repository"),
@@ -35,23 +37,33 @@ _WORDS = attrgetter(
 
 def search(summaries: Sequence[Summary], query: str) -> Sequence[Summary]:
     """Those in which each word of the query starts a word, in any case, or starts the commit."""
-    for word in dict.fromkeys(query.casefold().split()):
-        # A design's results mostly repeat their words, so each set of them is searched once.
-        texts = list(map(_WORDS, summaries))
-        hits = {text for text in set(texts) if starts_a_word(word, " ".join(filter(None, text)))}
-        summaries = [
-            summary
-            for summary, text in zip(summaries, texts, strict=True)
-            if text in hits or (len(word) >= 7 and (summary.commit or "").startswith(word))
-        ]
-    return summaries
+    words = set(query.casefold().split())
+
+    # A design's results mostly repeat their words, so each set of them is searched once.
+    @cache
+    def left_to_commit(fields: tuple[str | None, ...]) -> list[str] | None:
+        """The words that the fields lack. None if one is too short to be a commit."""
+        text = " ".join(filter(None, fields))
+        lacking = [word for word in words if not starts_a_word(word, text)]
+        return lacking if all(len(word) >= _SHORTEST_COMMIT for word in lacking) else None
+
+    if not words:
+        return summaries
+    return [
+        summary
+        for summary, left in zip(
+            summaries, map(left_to_commit, map(_WORDS, summaries)), strict=True
+        )
+        if left is not None and (not left or all(map((summary.commit or "").startswith, left)))
+    ]
 
 
 def menus(summaries: Sequence[Summary]) -> dict[str, list[str]]:
     """The values that each exact filter can find."""
+    found = set(map(attrgetter(*EXACT_FILTERS.values()), summaries))
     return {
-        name: sorted(map(_word, set(map(attrgetter(key), summaries)) - {None}), key=str.casefold)
-        for name, key in EXACT_FILTERS.items()
+        name: sorted({_word(own[at]) for own in found if own[at] is not None}, key=str.casefold)
+        for at, name in enumerate(EXACT_FILTERS)
     }
 
 

@@ -5,7 +5,8 @@ import pytest
 from cipherbench.db.figures.criteria import Criteria, parse_criteria
 from cipherbench.db.figures.summary import summary_of
 from cipherbench.db.ranking import rank, rank_all
-from cipherbench.db.storage.archive import Archive, ResultListing
+from cipherbench.db.storage.archive import Archive
+from cipherbench.db.storage.listing import ResultListing
 from cipherbench.db.views.outcome import outcome
 from made_up import imported, result
 

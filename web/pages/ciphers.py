@@ -8,9 +8,10 @@ from flask import Blueprint, Response, abort, render_template
 
 from cipherbench.db.errors import FilterError
 from cipherbench.db.figures.criteria import parse_criteria
-from cipherbench.db.figures.summary import FIELDS, Summary
+from cipherbench.db.figures.summary import FIELDS
 from cipherbench.db.ranking import rank
 from cipherbench.db.storage.archive import Candidate
+from cipherbench.db.storage.listing import Standing
 from cipherbench.db.views.details import design_facts
 from cipherbench.db.views.exports import as_data
 from cipherbench.web import query
@@ -26,12 +27,10 @@ _FIGURES = (
     "energy_pj_per_bit",
 )
 _EVERY_DESIGN = {"each": True, "full_block": True, "hard_blocks": True}
-Standing = Sequence[tuple[Summary, str | None]]
-"""The result that stands for each design on each target, and why it cannot be ranked."""
 
 
 def _by_cipher() -> Mapping[str, Standing]:
-    groups: dict[str, list[tuple[Summary, str | None]]] = {}
+    groups: dict[str, Standing] = {}
     for entry in source().archive.listing().current(source().staleness()):
         groups.setdefault(entry[0].cipher, []).append(entry)
     return dict(sorted(groups.items(), key=lambda group: group[0].casefold()))
@@ -59,7 +58,7 @@ def page() -> str:
     ]
     # The last one describes its design and its algorithm: measured if any is, and the newest.
     described = sorted(results, key=lambda r: (r.origin != "imported", r.created))
-    by_target: dict[str, list[tuple[Summary, str | None]]] = {}
+    by_target: dict[str, Standing] = {}
     for entry in standing:
         by_target.setdefault(entry[0].target, []).append(entry)
     return render_template(

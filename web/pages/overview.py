@@ -7,6 +7,7 @@ from flask import Blueprint, Response, current_app, render_template
 
 from cipherbench.db.figures.criteria import Criteria, parse_criteria
 from cipherbench.db.figures.rows import Row
+from cipherbench.db.ranking import sharing_rows
 from cipherbench.db.records import Kind
 from cipherbench.db.views.exports import as_data
 from cipherbench.db.views.marks import signs
@@ -46,8 +47,9 @@ def _requested() -> Overview:
         shared = criteria.model_copy(update={"target": target})
         stamp = [(c.id, c.result.created, c.left_out) for c in candidates]
         if shared not in kept or kept[shared][0] != stamp:
-            kept[shared] = stamp, contests(candidates, shared)
-        if held := kept[shared][1]:
+            read = kept[shared][1] if shared in kept else sharing_rows()
+            kept[shared] = stamp, read, contests(candidates, shared, read)
+        if held := kept[shared][2]:
             by_target[target] = held
     fullest_first = sorted(by_target, key=lambda t: (t != Criteria().target, -_cells(by_target[t])))
     by_target = {target: by_target[target] for target in fullest_first}

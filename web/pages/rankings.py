@@ -4,7 +4,7 @@ from flask import Blueprint, Response, abort, render_template
 
 from cipherbench.db import ranking as ranked
 from cipherbench.db.errors import FilterError
-from cipherbench.db.storage.archive import ResultListing
+from cipherbench.db.storage.listing import ResultListing
 from cipherbench.db.views.columns import columns, notes
 from cipherbench.db.views.dead_ends import dead_end
 from cipherbench.db.views.exports import Format, export_rows

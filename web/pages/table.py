@@ -10,7 +10,7 @@ from flask import Blueprint, Response, render_template
 
 from cipherbench.db.errors import FilterError
 from cipherbench.db.figures.summary import FIELDS, Summary
-from cipherbench.db.storage.archive import ResultListing
+from cipherbench.db.storage.listing import ResultListing
 from cipherbench.db.views.exports import as_data
 from cipherbench.db.views.table_view import (
     COLUMNS,
