@@ -15,6 +15,8 @@ _OWN_KEYS = (
     *("author", "hard", "range", "left_out"),
 )
 _LATENCIES = ("latency_cycles", "latency_ns")
+SHARES = ("api_area", "api_ffs", "cipher_area")
+"""The estimated split of the area, which a ranking shows only on request."""
 
 
 class Column(NamedTuple):
@@ -54,6 +56,18 @@ def columns(rows: Sequence[Row]) -> list[Column]:
     return shown
 
 
+def share_columns(rows: Sequence[Row]) -> list[Column]:
+    """The split is known only in a target's first unit."""
+    units = {row.area_unit for row in rows}
+    if len(units) != 1 or any(row.area_unit == row.second_area_unit for row in rows):
+        return []
+    return [
+        Column(entry.key, f"{entry.heading.replace('area', *units)} (estimate)", entry.text)
+        for entry in FIGURES
+        if entry.key in SHARES and any(getattr(row, entry.key) is not None for row in rows)
+    ]
+
+
 def pick_columns(every: Sequence[Column], keys: Sequence[str]) -> list[Column]:
     """Those with the keys, in the keys' order, and always the design's. With no keys, all."""
     known = dict.fromkeys([*_OWN_KEYS, *(entry.key for entry in FIGURES if _has_column(entry))])
@@ -69,7 +83,7 @@ def pick_columns(every: Sequence[Column], keys: Sequence[str]) -> list[Column]:
 
 
 def _has_column(entry: Figure) -> bool:
-    return bool(entry.metric.name or entry.in_rankings)
+    return bool(entry.metric.name or entry.in_rankings or entry.key in SHARES)
 
 
 def _column_of(entry: Figure, rows: Sequence[Row]) -> Column:

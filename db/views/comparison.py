@@ -9,7 +9,7 @@ from cipherbench.db.figures.reading import Reading
 from cipherbench.db.figures.rows import Row, row_of
 from cipherbench.db.ranking import area_units
 from cipherbench.db.records import Result
-from cipherbench.db.views.columns import columns, notes
+from cipherbench.db.views.columns import columns, notes, share_columns
 from cipherbench.db.views.details import design_facts
 from cipherbench.db.views.marks import marks
 
@@ -42,7 +42,7 @@ def compare(
         Line(
             c.heading, [c.text(row) for row in rows], () if warnings else _best(rows, c.key), c.key
         )
-        for c in columns(rows)
+        for c in (*columns(rows), *share_columns(rows))
         if c.key not in ("rank", "design")
     ]
     timings = [Reading(result, criteria).timings for result in results]

@@ -134,11 +134,11 @@ def _area(result: Result, area: Area) -> Section:
     bound = "at least " * result.second_area_is_bound
     second = f" ({bound}{number(area.second_value)} {area.second_unit})" if area.second_unit else ""
     logic, logic_unit = logic_of(area, result.provenance.family)
-    facts, ffs = {"total": f"{number(area.value)} {area.unit}{second}"}, number(area.ffs)
+    facts, count = {"total": f"{number(area.value)} {area.unit}{second}"}, number(area.ffs)
     if area.unit == "GE":
-        facts["in it"] = f"{ffs} flip-flops"
+        facts["in it"] = f"{count} flip-flops"
     else:
-        facts["beside it"] = f"{ffs} flip-flops, {area.brams:g} block RAMs, {area.dsps} DSPs"
+        facts["beside it"] = f"{count} flip-flops, {area.brams:g} block RAMs, {area.dsps} DSPs"
     facts["logic"] = f"{number(logic)} {logic_unit}"
     if api := area.api_share:
         shares = {

@@ -10,7 +10,7 @@ from typing import Literal
 from cipherbench.db.figures.rows import Row
 from cipherbench.db.ranking import LeftOut, by_reason
 from cipherbench.db.records import Result
-from cipherbench.db.views.columns import columns, notes, pick_columns
+from cipherbench.db.views.columns import columns, notes, pick_columns, share_columns
 from cipherbench.db.views.latex import latex_table, usual_keys
 from cipherbench.db.views.text import printable
 
@@ -72,7 +72,7 @@ def export_rows(
     """
     if form in ("csv", "json"):
         return as_data(form, Row._fields, rows)
-    every = columns(rows)
+    every = [*columns(rows), *(share_columns(rows) if chosen else ())]
     shown = pick_columns(every, chosen or (usual_keys(every, deciding) if form == "latex" else ()))
     absent = (
         f"Left out: {', '.join(names)} ({why})." for why, names in by_reason(left_out).items()

@@ -66,6 +66,8 @@ _FULLER = {
     "is named. With none named, it is for 64 bytes, or for one block of a block cipher",
     "latency_cycles": "From offering the first word to the tag or verdict, at the size that is "
     "named. With none named, it is for 64 bytes, or for one block of a block cipher",
+    "api_area": "The share of the area that serves the hardware API, in the target's first unit. "
+    "It is an estimate, since flattened logic is counted with the register that it feeds",
     "area": "The whole core, API included, in the unit that is named",
     "fmax_mhz": "The clock after routing: the median over the seeds. On standard cells it is the "
     "clock after synthesis, and there are no seeds",
@@ -109,6 +111,7 @@ _ANCHORS = {
     **{name: term.anchor for term in (*_RANKING, *_RESULT) for name in (term.anchor, term.name)},
     "security status": "security_status",
     "latency": "latency_cycles",
+    "API": "api_area",
 }
 
 

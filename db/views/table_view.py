@@ -6,11 +6,15 @@ from operator import attrgetter
 
 from cipherbench.db.figures.summary import FIELDS, Summary
 from cipherbench.db.figures.words import starts_a_word
+from cipherbench.db.views.columns import SHARES
 
-_AT_ONE_SIZE = ("cycles", "latency_cycles", "latency_ns")
+_DETAILS = {
+    **dict.fromkeys(("cycles", "latency_cycles", "latency_ns"), "64 bytes, or one block"),
+    **dict.fromkeys(SHARES, "estimate"),
+}
 COLUMNS = FIELDS | {
-    key: FIELDS[key]._replace(heading=f"{FIELDS[key].heading} (64 bytes, or one block)")
-    for key in _AT_ONE_SIZE
+    key: FIELDS[key]._replace(heading=f"{FIELDS[key].heading} ({detail})")
+    for key, detail in _DETAILS.items()
 }
 """The table's caption says that figures are for long messages, unless a heading says otherwise."""
 # Figures come first, where a phone shows them.
@@ -49,11 +53,10 @@ def search(summaries: Sequence[Summary], query: str) -> Sequence[Summary]:
 
     if not words:
         return summaries
+    lefts = map(left_to_commit, map(_WORDS, summaries))
     return [
         summary
-        for summary, left in zip(
-            summaries, map(left_to_commit, map(_WORDS, summaries)), strict=True
-        )
+        for summary, left in zip(summaries, lefts, strict=True)
         if left is not None and (not left or all(map((summary.commit or "").startswith, left)))
     ]
 

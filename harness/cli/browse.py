@@ -96,7 +96,7 @@ def plot(
         typer.Option("--plot", help="Throughput against logic, relative bars, or against size."),
     ] = "scatter",
     colour: Annotated[
-        Literal["cipher", "security", "conformance", "origin"],
+        Literal["cipher", "security", "conformance", "origin", "cores"],
         typer.Option(help="What the scatter's colours and shapes tell apart."),
     ] = "cipher",
     reference: ReferenceOption = False,

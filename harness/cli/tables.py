@@ -13,6 +13,8 @@ from cipherbench.db.views.details import Section
 from cipherbench.db.views.outcome import outcome
 from cipherbench.db.views.text import printable
 
+_AUTHOR_CHARACTERS = 24
+
 
 def print_table(
     headings: Sequence[str], rows: Sequence[Sequence[object]], right: Collection[str] = ()
@@ -40,10 +42,14 @@ def print_ranking(
     if title:
         print(printable(title))
     if rows:
+        # A list of authors would make every line too long for a terminal.
+        long = {r.design: r.author for r in rows if len(r.author) > _AUTHOR_CHARACTERS}
+        brief = [r._replace(author="see below") if r.design in long else r for r in rows]
         shown = columns(rows)
-        cells = [[column.text(row) for column in shown] for row in rows]
+        cells = [[column.text(row) for column in shown] for row in brief]
         print_table([c.heading for c in shown], cells, {c.heading for c in shown if c.numeric})
-        for note in (*remarks, *notes(rows)):
+        authors = (f"{design} is by {author}." for design, author in long.items())
+        for note in (*remarks, *notes(rows), *authors):
             print(printable(note))
     for line in left_out_lines(left_out):
         print(line)

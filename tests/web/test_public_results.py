@@ -6,7 +6,8 @@ import subprocess
 
 import pytest
 
-from cipherbench.db.records import Publication
+from cipherbench.db.records import AreaShare, Publication
+from in_process import command
 from made_up import result
 
 ADDRESS = "https://example.org/lab/core"
@@ -14,7 +15,7 @@ ADDRESS = "https://example.org/lab/core"
 
 def public(design="lab-core", **changes):
     source = Publication(repository=ADDRESS, variant="v2")
-    made = result(design, author="The lab", luts=3000, **changes)
+    made = result(design, author="The lab of a long-named university", luts=3000, **changes)
     provenance = made.provenance.model_copy(update={"published": source})
     return made.model_copy(update={"provenance": provenance})
 
@@ -49,6 +50,22 @@ def test_a_page_gives_the_authors_and_the_source(client, path):
 def test_a_plot_marks_them_and_can_colour_them(client):
     drawn = client.get("/plot.svg?each=true&colour=cores").text
     assert all(part in drawn for part in (">lab-core ‖<", ">own<", "cores: public", "cores: ours"))
+
+
+def test_the_terminal_gives_a_long_credit_below_the_table(store, tmp_path):
+    store.add(public())
+    said = command("rank", workspace=tmp_path).stdout
+    assert said.count("The lab") == 1 and "\nlab-core is by The lab of a long" in said
+
+
+def test_the_apis_share_is_a_column_on_request_and_is_called_an_estimate(site):
+    made = result("a", slices=300)
+    share = {"api": AreaShare(value=321, ffs=4)}
+    client = site(made.model_copy(update={"area": made.area.model_copy(update=share)}))
+    for path in ("/rankings.md?column=api_area", "/compare?result=1", "/table?column=api_area"):
+        assert re.search(r"API \w+ \(estimate\).*\b321\b", client.get(path).text, re.DOTALL), path
+    assert "321" not in client.get("/rankings.md").text
+    assert "321" not in client.get("/rankings.md?column=api_area&unit=second").text
 
 
 def test_a_cipher_leads_to_its_other_versions(client):

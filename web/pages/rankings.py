@@ -5,7 +5,7 @@ from flask import Blueprint, Response, abort, render_template
 from cipherbench.db import ranking as ranked
 from cipherbench.db.errors import FilterError
 from cipherbench.db.storage.listing import ResultListing
-from cipherbench.db.views.columns import columns, notes
+from cipherbench.db.views.columns import columns, notes, share_columns
 from cipherbench.db.views.dead_ends import dead_end
 from cipherbench.db.views.exports import Format, export_rows
 from cipherbench.db.views.latex import usual_keys
@@ -71,7 +71,7 @@ def page() -> tuple[str, int]:
         **({} if ranking.rows else _way_on(listing, ranking)),
         ranking=ranking,
         faults={},
-        columns={column.key: column for column in every},
+        columns={column.key: column for column in (*every, *share_columns(ranking.rows))},
         figures=figures,
         in_latex=usual_keys(every, criteria.figure.key),
         outcome=[line for line in outcome(ranking) if line not in hidden],
