@@ -102,15 +102,24 @@ module aes_lbbb_engine #(
   assign early_s = early_key ^ when(takes_u_q, piece_i.u) ^
       (when(keeps_s_q, s_q) | when(phase_q.eta, eta(s_q)));
 
-  aes_sbox #(
-      .BYTES(20),
-      .SBOX_TABLE(SBOX_TABLE)
-  ) u_sbox (
-      .clk_i,
-      .enable_i(1'b1),
-      .data_i  ({s_q, key_q[0][2:0], key_q[0][3]}),
-      .data_o  ({substituted, sub_word})
-  );
+  logic [19:0][7:0] sbox_in, sbox_out;
+
+  assign sbox_in = {s_q, key_q[0][2:0], key_q[0][3]};
+  assign {substituted, sub_word} = sbox_out;
+
+  if (SBOX_TABLE) begin : gen_table
+    aes_sbox #(
+        .BYTES(20),
+        .SBOX_TABLE(1'b1)
+    ) u_sbox (
+        .clk_i,
+        .enable_i(1'b1),
+        .data_i  (sbox_in),
+        .data_o  (sbox_out)
+    );
+  end else begin : gen_tower
+    aes_lbbb_sbox #(.BYTES(20)) u_sbox (.data_i(sbox_in), .data_o(sbox_out));
+  end
 
   aes_lbbb_round_end u_round_end (
       .in_aes_i   (in_aes_q),

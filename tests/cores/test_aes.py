@@ -44,9 +44,10 @@ def sboxes():
 def evaluated(catalogue, tmp_path):
     """What Yosys prints for `commands` on one module."""
 
-    def output(top, parameters, commands):
-        files = catalogue.designs["elmd-6-6-iter"].sources().files
-        parts = [file.origin for file in files if file.origin.parent.name in ("aes", "common")]
+    def output(top, parameters, commands, design="elmd-6-6-iter"):
+        files = catalogue.designs[design].sources().files
+        folders = ("aes", "aes_lbbb", "common")
+        parts = [file.origin for file in files if file.origin.parent.name in folders]
         for part in parts:
             shutil.copy(part, tmp_path)
         settings = " ".join(f"-G {name}={value}" for name, value in parameters.items())
@@ -62,13 +63,22 @@ def test_model_sboxes(sboxes):
     assert sboxes == [model.SBOX, model.INVERSE_SBOX]
 
 
+def sbox_entries(evaluated, top, parameters, **design):
+    text = evaluated(top, parameters, ["eval -table data_i -show data_o"], **design)
+    rows = re.findall(r"8'([01]{8}) \| 8'([01]{8})", text)
+    return {int(byte, 2): int(entry, 2) for byte, entry in rows}
+
+
 @pytest.mark.parametrize("table", [0, 1], ids=["tower", "table"])
 @pytest.mark.parametrize("inverse", [0, 1], ids=["forward", "inverse"])
 def test_rtl_sbox_on_every_input(inverse, table, sboxes, evaluated):
-    parameters = {"INVERSE": inverse, "SBOX_TABLE": table}
-    text = evaluated("aes_sbox", parameters, ["eval -table data_i -show data_o"])
-    rows = re.findall(r"8'([01]{8}) \| 8'([01]{8})", text)
-    assert {int(byte, 2): int(entry, 2) for byte, entry in rows} == dict(enumerate(sboxes[inverse]))
+    entries = sbox_entries(evaluated, "aes_sbox", {"INVERSE": inverse, "SBOX_TABLE": table})
+    assert entries == dict(enumerate(sboxes[inverse]))
+
+
+def test_lbbb_sbox_on_every_input(sboxes, evaluated):
+    entries = sbox_entries(evaluated, "aes_lbbb_sbox", {}, design="aes-lbbb-round")
+    assert entries == dict(enumerate(sboxes[0]))
 
 
 @pytest.mark.parametrize("wide", [0, 1], ids=["narrow", "wide"])
