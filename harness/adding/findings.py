@@ -20,5 +20,5 @@ class Findings:
     algorithm_name: str | None = None
     facts: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-    guesses: set[Literal["block", "key reuse"]] = field(default_factory=set)
+    guesses: set[Literal["block", "key reuse", "hashing"]] = field(default_factory=set)
     """What nothing states for certain, so that the core is asked."""

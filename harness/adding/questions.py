@@ -47,18 +47,13 @@ class CoreQuestions:
 
     def gives_its_answers(self, design: Design) -> bool:
         """Whether it gets most of some known answers right. A fault is for `verify` to find."""
-        make = Operations(design, Random(0))
-
-        def cases() -> list[Case]:
-            known = [op for op in read_answer_files(make, None)[0].operations if op.is_genuine]
-            keyed = [op for op in known if op.mode != "hash"]
-            return [
-                _case(f"known-{number}", replace(op, new_key=op.mode != "hash", recorded=None))
-                for number, op in enumerate(sample(keyed or known, _ANSWERS_TRIED))
-            ]
-
-        right = [not outcome.faults for outcome in self._outcomes(design, cases)]
+        right = self._right_answers(design, of_hashes=design.algorithm.table.kind == "hash")
         return 2 * sum(right) > len(right)
+
+    def hashes(self, design: Design) -> bool | None:
+        """One right digest shows that it hashes, so that a wrong one then counts against it."""
+        right = self._right_answers(design, of_hashes=True)
+        return any(right) if right else None
 
     def reuses_key(self, design: Design) -> bool | None:
         """Known encryptions must stay right under a kept key, also after a forgery."""
@@ -93,6 +88,18 @@ class CoreQuestions:
             if words > 1 and len(taken) * word_bytes > _LONG_BYTES:
                 return plausible_block(words * word_bytes)
         return None
+
+    def _right_answers(self, design: Design, of_hashes: bool) -> list[bool]:
+        def cases() -> list[Case]:
+            files = read_answer_files(Operations(design, Random(0)), None)
+            known = (op for file in files for op in file.operations if op.is_genuine)
+            chosen = [op for op in known if (op.mode == "hash") == of_hashes]
+            return [
+                _case(f"known-{number}", replace(op, new_key=not of_hashes, recorded=None))
+                for number, op in enumerate(sample(chosen, _ANSWERS_TRIED))
+            ]
+
+        return [not outcome.faults for outcome in self._outcomes(design, cases)]
 
     @cached_property
     def _gates(self) -> bytes | None:

@@ -126,6 +126,8 @@ class Survey:
             self._full_block(top, kind, sets, width, found)
         else:
             self._api(top, width, key_width, sets, found)
+            if xeda and found.design["hash_bits"] and not self._is_said_to_hash(xeda, sets):
+                found.guesses.add("hashing")
             if kind != "hash":
                 self._key_use(xeda, sets, found)
             if kind == "aead" and not any(answers.path.is_dir() for answers in sets):
@@ -151,6 +153,12 @@ class Survey:
                 )
             found.design["reuses_key"] = reuses
             found.facts["key reuse"] = f"{'yes' if reuses else 'no'}, as simulation shows"
+        if "hashing" in found.guesses and core.hashes(draft) is False:
+            found.design["hash_bits"] = 0
+            found.notes.append(
+                "the vectors hold hashes, and it gets none of them right. Its description names "
+                "no hash, so it is taken not to hash"
+            )
         if "block" in found.guesses and (size := core.block_bytes(draft)):
             found.algorithm["block_bytes"] = size
             found.facts["block"] = f"{8 * size} bits, by the core's pauses in a long message"
@@ -280,6 +288,11 @@ class Survey:
             "two_pass": top.is_two_pass,
             "hash_bits": 8 * digest,
         }
+
+    def _is_said_to_hash(self, xeda: Xeda, sets: list[Answers]) -> bool:
+        """Vectors that neither the user nor the description names may be another variant's."""
+        named = xeda.pdi_file is not None and xeda.pdi_file.parent == sets[0].path
+        return bool(named or self._choices.vectors or xeda.value("lwc.hash.algorithm"))
 
     def _key_use(self, xeda: Xeda | None, sets: list[Answers], found: Findings) -> None:
         stated = xeda.get(bool, "lwc.aead.key_reuse", "lwc.aead.reuse_key") if xeda else None

@@ -7,6 +7,7 @@ from functools import partial
 from cipherbench.flows.errors import FlowError
 from cipherbench.flows.ghdl import (
     aggregates,
+    architectures,
     convert,
     deferred_constants,
     double_drivers,
@@ -49,7 +50,7 @@ async def convert_vhdl(sources: Sources, run: Run) -> Conversion:
     texts, every = [], []
     for entity in convert.vhdl_roots(sources):
         root = sources if entity == sources.top else replace(sources, top=entity, parameters={})
-        accepted, modules = await _in_either_standard(root, run)
+        accepted, modules = await _in_either_standard(architectures.separated(root), run)
         every += modules
         generics = b""
         # Only this form of the netlist holds the generics that are passed to Verilog.
@@ -106,6 +107,11 @@ async def _elaborated(sources: Sources, run: Run) -> tuple[Sources, list[Module]
     for earlier in errors:
         if double_drivers.mattered(earlier.read_log(), modules):
             raise earlier
+    if shared := architectures.shared_names(modules):
+        raise FlowError(
+            f"{LABEL}: two different units are called {shared[0]}, and GHDL's netlist does not "
+            "say which is used where. Rename one of them"
+        )
     if (probe := unsigned_sra.probe(sources, modules)) == sources:
         return sources, modules
     sources = unsigned_sra.corrected(sources, modules, await _netlist(probe, run))

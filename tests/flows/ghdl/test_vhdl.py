@@ -300,3 +300,20 @@ def test_a_deferred_constant_keeps_the_bounds_that_its_body_gives(shared_workspa
     body = "out_data <= in_data xor (MASK(7 downto 0) & MASK(15 downto 8));"
     files = {"top.vhd": "use work.p.all;" + vhdl_top(body), "p.vhd": IEEE + package}
     assert answers(shared_workspace, sources_of(tmp_path, files), [1]) == [0x3513]
+
+
+def test_each_instance_gets_the_architecture_that_it_names(shared_workspace, tmp_path):
+    step = """entity step is port (a : in unsigned(15 downto 0); b : out unsigned(15 downto 0));
+        end entity step;
+        architecture plus of step is begin b <= a + 1; end architecture plus;
+        architecture twice of step is begin b <= shift_left(a, 1); end;
+        architecture both of step is signal c : unsigned(15 downto 0); begin
+          first : entity work.step(plus) port map (a, c);
+          second : entity work.Step (Twice) port map (c, b);
+        end;"""
+    body = """first : entity work.step(twice) port map (unsigned(in_data), x);
+        last_read : entity work.step port map (x, y);
+        out_data <= std_logic_vector(y);"""
+    top = vhdl_top(body, "signal x, y : unsigned(15 downto 0);")
+    sources = sources_of(tmp_path, {"top.vhd": top, "step.vhd": IEEE + step})
+    assert answers(shared_workspace, sources, [5]) == [(2 * 5 + 1) * 2]

@@ -95,6 +95,16 @@ def test_a_variant_with_no_vectors_gets_anothers_only_if_it_answers_them(added, 
     assert [path.name for path in added([])[0].vector_files] == ["v1"]
 
 
+@pytest.mark.parametrize(("stated", "bits"), [("", 0), ('lwc.hash.algorithm = "h"', 32)])
+def test_a_core_that_gives_no_digest_hashes_only_if_it_is_said_to(added, core, model, stated, bits):
+    write(core / "mini.toml", f'rtl.sources = ["rtl/mix.v", "rtl/lwc.v"]\n{stated}')
+    write_vectors(core / "KAT" / "kats_for_verification", encrypt=model.encrypt)
+    hashing = core / "KAT" / "blanket_hash_test"
+    write(hashing / "pdi.txt", "INS = 80000000\nHDR = 77000000\n")
+    write(hashing / "do.txt", "HDR = 93000004\nDAT = 00112233\nSTT = E0000000\n")
+    assert added([])[0].table.hash_bits == bits
+
+
 def test_a_core_that_cannot_be_simulated_is_added_with_guesses(added):
     design, said = added([("mixed ^ key", "absent ^ key")])
     assert not design.table.reuses_key and "no is a guess" in said
