@@ -1,6 +1,6 @@
 """A ranking's columns as text, the same in the terminal, on the site and in the exports."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from cipherbench.db.errors import FilterError
@@ -8,7 +8,7 @@ from cipherbench.db.figures.figure import Figure
 from cipherbench.db.figures.formats import MISSING, figure, number
 from cipherbench.db.figures.rows import NOISE_SEEDS, Row
 from cipherbench.db.figures.table import FIGURES
-from cipherbench.db.views.marks import marks, marks_of
+from cipherbench.db.views.marks import Mark, marks, marks_of
 
 _OWN_KEYS = (
     *("rank", "target", "design", "algorithm", "bits", "security", "conformance", "origin"),
@@ -116,8 +116,8 @@ def _latency_size(rows: Sequence[Row]) -> list[str]:
     return [words] if (words := " or ".join(dict.fromkeys(sizes))) else []
 
 
-def notes(rows: Sequence[Row]) -> list[str]:
-    """What a reader must know to read the rows fairly."""
+def notes(rows: Sequence[Row], brief: bool = False) -> list[str]:
+    """What a reader must know to read the rows fairly. Brief notes repeat no design's mark."""
     said = [f"Relative figures are divided by {r.relative_to}'s." for r in rows if r.relative_to]
     units = dict.fromkeys(row.logic_unit for row in rows)
     said += [f"Logic is {' or '.join(units)}{', by target' * (len(units) > 1)}."] * bool(rows)
@@ -144,8 +144,20 @@ def notes(rows: Sequence[Row]) -> list[str]:
         names = list(dict.fromkeys(r.design for r in rows if r.restricted and r.limits == limits))
         verb = "is" if len(names) == 1 else "are"
         said.append(f"{', '.join(names)} {verb} restricted: {', '.join(limits)}.")
-    said += [m.note.format(**row._asdict()) for row in rows for m in marks_of(row) if m.note]
-    return list(dict.fromkeys(said))
+    return list(dict.fromkeys([*said, *_notes_of_marks(rows, brief)]))
+
+
+def _notes_of_marks(rows: Sequence[Row], brief: bool) -> Iterator[str]:
+    """A note that holds for several designs is given once."""
+    groups: dict[tuple[Mark, str], list[Row]] = {}
+    for row in rows:
+        for mark in marks_of(row):
+            if mark.note and not (brief and mark.note_repeats_it):
+                groups.setdefault((mark, mark.note_for(row._replace(design=""))), []).append(row)
+    for (mark, _), alike in groups.items():
+        *others, last = dict.fromkeys(row.design for row in alike)
+        subject = f"Each of {', '.join(others)} and {last}" if others else last
+        yield mark.note_for(alike[0]._replace(design=subject))
 
 
 def _design(row: Row) -> str:

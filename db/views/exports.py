@@ -72,12 +72,12 @@ def export_rows(
     """
     if form in ("csv", "json"):
         return as_data(form, Row._fields, rows)
-    every = [*columns(rows), *(share_columns(rows) if chosen else ())]
+    every = [*columns(rows), *(column for column in share_columns(rows) if column.key in chosen)]
     shown = pick_columns(every, chosen or (usual_keys(every, deciding) if form == "latex" else ()))
     absent = (
         f"Left out: {', '.join(names)} ({why})." for why, names in by_reason(left_out).items()
     )
-    remarks = [*outcome, *notes(rows), *absent]
+    remarks = [*outcome, *notes(rows, brief=form == "latex"), *absent]
     if form == "latex":
         return "\n".join([*latex_table(title, rows, shown, every, remarks), ""])
     lines = [[c.heading for c in shown], *([c.text(row) for c in shown] for row in rows)]

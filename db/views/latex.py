@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 from string import ascii_lowercase
 from textwrap import wrap
 
 from cipherbench.db.figures.rows import Row
 from cipherbench.db.views.columns import Column
-from cipherbench.db.views.marks import marks_of
+from cipherbench.db.views.marks import Mark, marks_of
 from cipherbench.db.views.text import printable
 
 _ESCAPES = str.maketrans(
@@ -28,6 +29,11 @@ _ESCAPES = str.maketrans(
 _LABELS = ("algorithm", "bits", "security", "conformance", "origin", "author")
 _MOST_IN_ONE_COLUMN = 6
 _HEADING_CHARACTERS = 9
+_AUTHOR_CHARACTERS = 24
+_CONTINUED = r"\centerline{\tablename~\thetable, continued}"
+# A float must fit on its page. These are for a column of the article class, in lines of notes.
+_PAGE_LINES, _CAPTION_AND_HEADING_LINES, _LINES_A_ROW, _LINE_CHARACTERS = 66, 15, 1.2, 50
+_MOST_ROWS = int((_PAGE_LINES - _CAPTION_AND_HEADING_LINES) / _LINES_A_ROW)
 
 
 def latex_text(words: str) -> str:
@@ -52,7 +58,12 @@ def latex_table(
     every: Sequence[Column],
     remarks: Sequence[str],
 ) -> list[str]:
-    """Marks become footnotes, and so do the labels that have no column among those shown."""
+    """Marks become footnotes, and so do the labels that have no column among those shown.
+
+    What would not fit on one page goes on in further floats.
+    """
+    if any(len(row.author) > _AUTHOR_CHARACTERS for row in rows):
+        shown = [column for column in shown if column.key != "author"]
     letters: dict[str, str] = {}
 
     def cell(column: Column, row: Row) -> str:
@@ -60,7 +71,7 @@ def latex_table(
             return latex_text(column.text(row))
         found = [mark for mark in marks_of(row) if not mark.is_target_wide]
         own = [
-            letters.setdefault(mark.text_for(row), ascii_lowercase[len(letters) % 26])
+            letters.setdefault(_footnote(mark, row), ascii_lowercase[len(letters) % 26])
             for mark in found
         ]
         raised = rf"\textsuperscript{{{','.join(own)}}}" if own else ""
@@ -77,11 +88,29 @@ def latex_table(
     wide = len(shown) > _MOST_IN_ONE_COLUMN or bool(
         keys & {"target", "left_out", *_LABELS} - {"bits"}
     )
+    pages = [
+        _tabular(shown, body[first : first + _MOST_ROWS])
+        for first in range(0, max(len(body), 1), _MOST_ROWS)
+    ]
+    free = (
+        _PAGE_LINES - _CAPTION_AND_HEADING_LINES - _LINES_A_ROW * ((len(body) - 1) % _MOST_ROWS + 1)
+    )
+    characters = _LINE_CHARACTERS * (2 if wide else 1)
+    if rows and len(" ".join(footnotes)) > free * characters:
+        pages += ([_notes(part)] for part in _parts(footnotes, (_PAGE_LINES - 3) * characters))
+    elif footnotes:
+        pages[-1].append(_notes(footnotes))
     environment = "table*" if wide else "table"
+    lines = [r"% Needs \usepackage{booktabs} and \usepackage{graphicx}."]
+    for number, page in enumerate(pages):
+        caption = _CONTINUED if number else rf"\caption{{{latex_text(title)}}}"
+        lines += [rf"\begin{{{environment}}}", *[f"  {caption}"] * bool(title), *page]
+        lines.append(rf"\end{{{environment}}}")
+    return lines
+
+
+def _tabular(shown: Sequence[Column], body: Sequence[str]) -> list[str]:
     return [
-        r"% Needs \usepackage{booktabs} and \usepackage{graphicx}.",
-        rf"\begin{{{environment}}}",
-        *([rf"  \caption{{{latex_text(title)}}}"] if title else []),
         r"  \smallskip\centering\footnotesize\setlength{\tabcolsep}{3pt}",
         r"  \resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"  \begin{{tabular}}{{@{{}}{''.join('r' if c.numeric else 'l' for c in shown)}@{{}}}}",
@@ -91,9 +120,26 @@ def latex_table(
         *body,
         r"    \bottomrule",
         r"  \end{tabular}}",
-        *([rf"  \par\smallskip\raggedright\scriptsize {' '.join(footnotes)}"] if footnotes else []),
-        rf"\end{{{environment}}}",
     ]
+
+
+def _notes(footnotes: Sequence[str]) -> str:
+    return rf"  \par\smallskip\raggedright\scriptsize {' '.join(footnotes)}"
+
+
+def _parts(footnotes: Sequence[str], characters: int) -> list[list[str]]:
+    parts: list[list[str]] = [[]]
+    for footnote in footnotes:
+        if parts[-1] and len(" ".join([*parts[-1], footnote])) > characters:
+            parts.append([])
+        parts[-1].append(footnote)
+    return parts
+
+
+def _footnote(mark: Mark, row: Row) -> str:
+    text = mark.text_for(row)
+    unexplained = mark.note_repeats_it and mark.legend and ":" not in text
+    return f"{text}: {mark.legend}" if unexplained else text
 
 
 def _heading(column: Column) -> str:
@@ -106,11 +152,22 @@ def _heading(column: Column) -> str:
 def _grouped(column: Column, rows: Sequence[Row]) -> str:
     """Each value of a label, with the ranks that have it."""
     by_rank = len({row.rank for row in rows} - {None}) == len(rows)
-    groups: dict[str, list[str]] = {}
+    groups: dict[str, list[Row]] = {}
     for row in rows:
-        groups.setdefault(column.text(row), []).append(str(row.rank) if by_rank else row.design)
+        groups.setdefault(column.text(row), []).append(row)
     values = [
-        f"{value} ({', '.join(dict.fromkeys(names))})" if len(groups) > 1 else value
-        for value, names in groups.items()
+        f"{value} ({_ranks(own) if by_rank else _designs(own)})" if len(groups) > 1 else value
+        for value, own in groups.items()
     ]
     return f"{column.heading.capitalize()}: {'; '.join(values)}."
+
+
+def _designs(rows: Sequence[Row]) -> str:
+    return ", ".join(dict.fromkeys(row.design for row in rows))
+
+
+def _ranks(rows: Sequence[Row]) -> str:
+    """A run of them is given by its ends."""
+    runs = groupby(enumerate(row.rank for row in rows), lambda entry: entry[1] - entry[0])
+    spans = ([str(rank) for _, rank in run] for _, run in runs)
+    return ", ".join(f"{s[0]}–{s[-1]}" if len(s) > 2 else ", ".join(s) for s in spans)

@@ -26,6 +26,14 @@ class Mark(NamedTuple):
     def text_for(self, row: Row | Summary) -> str:
         return self.text.format(**row._asdict())
 
+    def note_for(self, row: Row) -> str:
+        return self.note.format(**row._asdict())
+
+    @property
+    def note_repeats_it(self) -> bool:
+        """The note only spells the mark out for a design, and is no warning."""
+        return "{design}" in self.note and not self.alarming
+
 
 MARKS = [
     Mark(

@@ -203,7 +203,8 @@ def test_marks_are_in_view_and_lead_to_their_meaning(marked, visit, width):
                     re.compile("stale.*old", re.DOTALL)
                 )
                 continue
-            mark = page.locator("tbody th", has_text=design).locator(".mark", has_text=text)
+            row = f"tbody tr:has(th:has-text('{design}'))"
+            mark = page.locator(f"{row}, {row} + .labels").locator(".mark", has_text=text)
             box = mark.bounding_box()
             assert 0 <= box["x"] < box["x"] + box["width"] <= width, (path, text)
     mark.click()

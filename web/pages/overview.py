@@ -65,6 +65,11 @@ def _short_signs(*rows: Row) -> dict[str, str]:
     return {sign: meaning for sign, meaning in signs(*rows).items() if len(sign) == 1}
 
 
+def _shared_signs(rows: Sequence[Row]) -> str:
+    own = list(map(_short_signs, rows))
+    return "".join(sign for sign in own[0] if all(sign in other for other in own))
+
+
 @routes.get("/overview")
 def page() -> str:
     listing, (criteria, kinds, by_target) = source().archive.listing(), _requested()
@@ -74,6 +79,7 @@ def page() -> str:
         return Choice(text, address, getattr(criteria, name) == setting)
 
     found = standings(contest for held in by_target.values() for contest in held)
+    ciphers = [standing.entrant.cipher for standing in found]
     return render_template(
         "overview.html",
         listing=listing,
@@ -82,6 +88,8 @@ def page() -> str:
         by_target=by_target,
         standings=found,
         signs=_short_signs,
+        shared_signs=_shared_signs,
+        namesakes={cipher for cipher in ciphers if ciphers.count(cipher) > 1},
         legend=_short_signs(*(row for standing in found for row in standing.rows)),
         kinds=[choice(kind, "kind", kind) for kind in kinds],
         choice=choice,

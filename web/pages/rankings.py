@@ -63,6 +63,7 @@ def page() -> tuple[str, int]:
         (column for column in every if column.key not in (*_IN_THE_DESIGN_CELL, "range")),
         key=lambda column: column.key != criteria.figure.key,
     )
+    plots = sorted(PLOTS, key=lambda name: name != criteria.by)
     hidden = hidden_results(ranking)
     made = [ranking.candidates[row.design].result.created for row in ranking.rows]
     text = render_template(
@@ -78,7 +79,7 @@ def page() -> tuple[str, int]:
         notes=[*notes(ranking.rows), *hidden],
         left_out=ranked.by_reason(ranking.left_out),
         switches={ranked.FULL_BLOCK: "full_block", ranked.HARD_BLOCKS: "hard_blocks"},
-        plots={name: drawn for name in PLOTS if (drawn := plot_named(name, ranking, colour))},
+        plots={name: drawn for name in plots if (drawn := plot_named(name, ranking, colour))},
         colour=colour,
         colourings=COLOURINGS,
         citation=made and citation(ranking.title, max(made), link(".page", **own_query), own_query),

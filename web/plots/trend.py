@@ -26,7 +26,9 @@ def trend(entries: Sequence[HistoryEntry]) -> Plot | None:
 
     def draw(canvas: Canvas) -> None:
         status = summaries[-1].security_status
-        security = "Security: " + (status.upper() if status == "broken" else status)
+        security = f"{label(summaries[-1].design)} on {label(summaries[-1].target)}\nSecurity: " + (
+            status.upper() if status == "broken" else status
+        )
         imported = any(summary.origin == "imported" for summary in summaries)
         security += "; Crosses: imported, not reproduced" * imported
         security += "; Hollow: stale" * any(entry.stale for entry in entries)
@@ -62,4 +64,4 @@ def trend(entries: Sequence[HistoryEntry]) -> Plot | None:
         panels[-1].set_xlabel("Commit" + " (dashed: the tools or options changed)" * bool(changes))
 
     newest = summaries[-1]
-    return Plot(f"The history of {newest.design} on {newest.target}", 0.5 + 1.5 * len(shown), draw)
+    return Plot(f"The history of {newest.design} on {newest.target}", 0.6 + 1.5 * len(shown), draw)

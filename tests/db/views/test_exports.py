@@ -8,8 +8,9 @@ from cipherbench.db.figures.criteria import Criteria
 from cipherbench.db.figures.formats import figure
 from cipherbench.db.figures.rows import row_of
 from cipherbench.db.ranking import LeftOut
+from cipherbench.db.views.columns import notes
 from cipherbench.db.views.exports import as_csv, export_rows
-from made_up import result
+from made_up import ranking, result
 
 
 def exported(form, name):
@@ -52,6 +53,20 @@ def test_latex_keeps_commands_out():
     assert text.count(escaped) == 5
     assert "\\input" not in text
     assert re.findall(r"\\(\w+rule)", text) == ["toprule", "midrule", "bottomrule"]
+
+
+def test_a_long_latex_table_goes_on_in_further_floats_and_loses_nothing():
+    made = (
+        result(f"core{n}", author=f"The people of lab {n}, at some university") for n in range(60)
+    )
+    text = export_rows("latex", ranking(list(made)).rows, "Many")
+    assert (text.count(r"\caption"), text.count("continued"), text.count(r"\toprule")) == (1, 3, 2)
+    assert all(f"& core{n} &" in text and f"lab {n}," in text for n in range(60))
+
+
+def test_a_note_is_given_once_for_the_designs_that_share_it():
+    rows = [row_of(result(name, reuses_key=False), Criteria()) for name in "abc"]
+    assert "Each of a, b and c cannot reuse a key, and is timed with its loading." in notes(rows)
 
 
 def test_latex_makes_no_ligatures_of_a_name():
