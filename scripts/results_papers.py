@@ -57,6 +57,9 @@ def _papers(evidence: Evidence, wanted: Wanted) -> list[str]:
     for paper in papers():
         blocks += [f"### {paper.title}", f"{paper.citation}."]
         for printed in paper.tables:
+            if printed.clock_target != ROUTED_TARGET:
+                blocks.append(f"**{printed.place}** stands [above](#on-standard-cells).")
+                continue
             headings = ["as published", f">{printed.area_unit}", ">MHz", ">Mbit/s"]
             headings += [">latency cycles", "ours", f">area on {printed.area_target}"]
             headings += [f">MHz on {ROUTED_TARGET}", ">seeds", ">Mbit/s", ">latency cycles"]
