@@ -1,5 +1,5 @@
 // aes_layer unrolled. A result follows ROUNDS * ROUND_STAGES enabled clock edges later, and one more
-// for six forward rounds of three stages, which end in MixColumns.
+// for six inverse rounds of three stages, which start with InvMixColumns.
 //
 // The inverse is FIPS 197's equivalent inverse cipher, whose keys are added behind InvMixColumns
 // at no cost in LUTs. They are transformed once, on their way into the store.
@@ -31,7 +31,7 @@ module aes_layer_pipeline #(
 
   localparam bit Cut = ROUND_STAGES == 3;
   localparam bit LastRoundMixes = ROUNDS == 6;
-  localparam int Stages = ROUNDS * ROUND_STAGES + int'(WAY == Forward && LastRoundMixes && Cut);
+  localparam int Stages = ROUNDS * ROUND_STAGES + int'(WAY == Inverse && LastRoundMixes && Cut);
   localparam int StoredKeys = WAY == Inverse && LastRoundMixes ? ROUNDS : ROUNDS - 1;
 
   // One long shift register, so that the keys need no multiplexer and only short wires.
@@ -97,24 +97,12 @@ module aes_layer_pipeline #(
     );
 
     if (LastRoundMixes) begin : gen_mixed
-      block_t mixed;
-
       aes_mix_key #(
           .WIDE_LUTS(SBOX_TABLE)
       ) u_mix (
           .state_i(last_round),
           .key_i  (keys_i.last),
-          .state_o(mixed)
-      );
-
-      optional_register #(
-          .WIDTH(128),
-          .PIPELINED(Cut)
-      ) u_stage (
-          .clk_i,
-          .enable_i(advance[0]),
-          .data_i  (mixed),
-          .data_o  (word_o)
+          .state_o(word_o)
       );
     end else begin : gen_unmixed
       assign word_o = last_round;
@@ -131,8 +119,17 @@ module aes_layer_pipeline #(
         .data_o(key_word)
     );
 
+    optional_register #(
+        .WIDTH(128),
+        .PIPELINED(Cut && LastRoundMixes)
+    ) u_entry (
+        .clk_i,
+        .enable_i(advance[0]),
+        .data_i  (word_i),
+        .data_o  (substituted[0])
+    );
+
     assign unused_inputs = inverse_i ^ (^keys_i.last);
-    assign substituted[0] = word_i;
     assign word_o = substituted[ROUNDS] ^ keys_i.first;
 
     for (genvar i = 0; i < ROUNDS; i++) begin : gen_round

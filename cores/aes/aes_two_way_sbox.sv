@@ -39,10 +39,16 @@ module aes_two_way_sbox #(
     tower_t [15:0] tower, products;
 
     for (genvar i = 0; i < 16; i++) begin : gen_byte
-      assign tower[i] = inverse_i[0] ? inverse_into_tower(backward_i[i]) : into_tower(forward_i[i]);
       assign data_o[i] = inverse_i[1] ? inverse_out_of_tower(products[i]) ^ key_i[i]
                                       : out_of_tower(products[i]);
     end
+
+    aes_two_way_entry u_entry (
+        .inverse_i(inverse_i[0]),
+        .forward_i,
+        .backward_i,
+        .tower_o  (tower)
+    );
 
     aes_tower_inversion #(
         .BYTES(16),

@@ -136,12 +136,19 @@ module aes_copa_cipher #(
       .ready_next_i(output_ready_next)
   );
 
+  // The stages of a pipeline lie far apart, so each has its own copy of the direction.
+  logic mix_decrypts, output_decrypts;
+
+  optional_delay #(.LAG(W == 128))
+      u_mix_direction (.clk_i, .early_i(operation.decrypt), .late_o(mix_decrypts)),
+      u_output_direction (.clk_i, .early_i(operation.decrypt), .late_o(output_decrypts));
+
   aes_copa_mix #(
       .W(W)
   ) u_mix (
       .clk_i,
       .rst_i,
-      .decrypt_i    (operation.decrypt),
+      .decrypt_i    (mix_decrypts),
       .word_i       (upper),
       .kind_i       (upper_kind),
       .step_i       (upper_moves),
@@ -162,7 +169,7 @@ module aes_copa_cipher #(
       .keys_i      (keys),
       .word_i      (mixed),
       .label_i     ({upper_kind.last, upper_kind.tag}),
-      .inverse_i   (operation.decrypt),
+      .inverse_i   (mix_decrypts),
       .valid_i     (upper_valid && upper_kind.message),
       .ready_o     (lower_ready),
       .word_o      (lower),
@@ -182,7 +189,7 @@ module aes_copa_cipher #(
       .rst_i,
       .clear_i          (operation.clear),
       .subkey_i         (subkey),
-      .decrypt_i        (operation.decrypt),
+      .decrypt_i        (output_decrypts),
       .padded_i         (operation.padded),
       .malformed_i      (operation.malformed),
       .word_i           (lower),

@@ -38,7 +38,7 @@ module aes_copa_lower_output #(
   localparam int Words = 128 / W;
 
   logic [W-1:0] mask, word_q;
-  logic [Words-1:0] position, scan;
+  logic [Words-1:0] position;
   logic [3:0] length;
   logic [4:0] last_bytes;
   logic valid_q, last_q, tag_q, step, well_padded;
@@ -56,7 +56,6 @@ module aes_copa_lower_output #(
   );
 
   assign step = ready_o && valid_q;
-  assign scan = valid_q && last_q ? position : '0;
   assign plaintext_o = word_q;
   assign plaintext_valid_o = step && decrypt_i;
   assign last_bytes = padded_i ? 5'(length) : 5'd16;
@@ -76,17 +75,19 @@ module aes_copa_lower_output #(
       .clk_i,
       .clear_i,
       .word_i       (word_q),
-      .scan_i       (scan),
+      .scan_i       (valid_q && last_q ? position : '0),
       .length_o     (length),
-      .well_padded_o(well_padded)
+      .well_padded_o(well_padded),
+      .done_o       (closing_known_o)
   );
 
   logic several_q;  // a block came before the last, so that one cannot be empty
-  logic checks_q, mismatch_q, ended_q, rejects;
+  logic checks_q, ended_q, rejects;
+  logic [3:0] mismatch_q;  // for each quarter of a word
   logic [1:0] ending_q;  // the cycles after the tag's block
 
   assign closing_bytes_o = 6'(last_bytes) + (several_q ? 6'd16 : '0);
-  assign rejects = mismatch_q || malformed_i ||
+  assign rejects = |mismatch_q || malformed_i ||
       (padded_i && (!well_padded || (several_q && length == '0)));
 
   always_ff @(posedge clk_i) begin
@@ -96,10 +97,9 @@ module aes_copa_lower_output #(
       if (ending_q[1]) ended_q <= 1'b1;
     end
     checks_q <= step && tag_q;
-    if (checks_q && sum_i != '0) mismatch_q <= 1'b1;
+    for (int i = 0; i < 4; i++) if (checks_q && sum_i[i*W/4+:W/4] != '0) mismatch_q[i] <= 1'b1;
     if (valid_q && !last_q && !tag_q) several_q <= 1'b1;
-    if (scan[Words-1]) closing_known_o <= 1'b1;
-    if (clear_i) {several_q, mismatch_q, ended_q, closing_known_o} <= '0;
+    if (clear_i) {several_q, mismatch_q, ended_q} <= '0;
     if (rst_i) {valid_q, ending_q} <= '0;
   end
 

@@ -98,7 +98,7 @@ module aes_copa_upper_input #(
   logic valid_q, sums;
 
   assign sums  = label.kind.ad_end || (label.kind.message && !decrypt_i);
-  assign sum   = sum_q[127-:W] ^ (summand_valid_i ? summand_i : word);
+  assign sum   = sum_q[127-:W] ^ (valid && sums ? word : summand_i);
   assign sum_o = sum_q[W-1:0];
 
   always_ff @(posedge clk_i) begin

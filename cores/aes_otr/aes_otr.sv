@@ -23,7 +23,7 @@ module aes_otr #(
   cipher_if #(.W(W), .SW(32)) cipher ();
   lwc_api #(
       .W(W), .SW(32), .KEY_BYTES(16), .TAG_BYTES(16),
-      .NONCE_BYTES(12), .BLOCK_BYTES(32), .SKID(1'b0)
+      .NONCE_BYTES(12), .BLOCK_BYTES(32), .SKID(W == 128)
   ) u_api (.*);
 
   aes_otr_cipher #(

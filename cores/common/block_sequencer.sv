@@ -60,37 +60,47 @@ module block_sequencer #(
   logic [15:0] tail_keep_q;
   logic [Words-1:0] position;
 
-  logic [W-1:0] data;
-  logic [Bytes-1:0] given;
-  logic last, valid, ready_q;
+  logic [W-1:0] given, data;
+  logic [Bytes-1:0] given_keep, keep, follows_kept;
+  logic ready_q, takes, inserts, spills;
+
+  assign {given, given_keep} = filling_q ? '0 : {data_i, keep_i};
+  assign ready_o = ready_q && !inserts;
+  assign takes = valid_i && ready_q;
 
   if (NONCE_PREFIX + PLAINTEXT_PREFIX == 0) begin : gen_no_prefix
-    assign {data, given, last, valid, ready_o} = {data_i, keep_i, last_i, valid_i, ready_q};
+    assign {data, keep, inserts, spills} = {given, given_keep, 2'b00};
   end else begin : gen_prefix
+    logic in_plaintext_q;
+
+    always_ff @(posedge clk_i) in_plaintext_q <= state_d.message && !decrypt_q;
+
     word_prefixer #(
         .W(W),
         .BYTES(NONCE_PREFIX + PLAINTEXT_PREFIX),
         .ONE_WORD(NONCE_PREFIX > 0)
     ) u_prefixer (
-        .*,
-        .applies_i(NONCE_PREFIX > 0 ? state_q.nonce : state_q.message && !decrypt_q),
+        .clk_i,
+        .rst_i,
+        .applies_i(NONCE_PREFIX > 0 ? state_q.nonce : in_plaintext_q),
+        .data_i   (given),
+        .keep_i   (given_keep),
         .data_o   (data),
-        .keep_o   (given),
-        .last_o   (last),
-        .valid_o  (valid),
-        .ready_i  (ready_q)
+        .keep_o   (keep),
+        .inserts_o(inserts),
+        .spills_o (spills),
+        .moves_i  (takes)
     );
   end
 
-  logic takes, ended, block_ends, item_ends, skips, is_short;
-  logic [Bytes-1:0] keep, follows_kept;
+  logic last, ended, block_ends, item_ends, skips, is_short;
 
-  assign takes = valid && ready_q;
-  assign skips = takes && !given[Bytes-1] && (state_q.ad || (!PADS_EMPTY && state_q.message));
+  assign last = last_i && !inserts;
+  assign skips = takes && !keep_i[Bytes-1] && (state_q.ad || (!PADS_EMPTY && state_q.message));
   assign valid_o = fills_q || (takes && !skips && !state_q.flag);
   assign ended = filling_q || last;
   assign block_ends = valid_o && position[Words-1];
-  assign item_ends = block_ends && (state_q.tag || ended);
+  assign item_ends = block_ends && (state_q.tag || (ended && !spills));
 
   word_position #(
       .WORDS(Words)
@@ -101,12 +111,11 @@ module block_sequencer #(
       .position_o(position)
   );
 
-  assign keep = filling_q ? '0 : given;
   assign is_short = !keep[0];
   assign follows_kept = {kept_q || position[0], keep[Bytes-1:1]};
 
   always_comb begin
-    word_o = filling_q ? '0 : data;
+    word_o = data;
     for (int b = 0; b < Bytes; b++) begin
       word_o[8*b+7] |= (state_q.ad || state_q.message) && follows_kept[b] && !keep[b];
     end
@@ -162,7 +171,7 @@ module block_sequencer #(
 
   logic is_flag, in_message_q;
 
-  assign is_flag = last && given[Bytes-1-:2] == 2'b10 && data[W-1-:7] == '0;
+  assign is_flag = last_i && keep_i[Bytes-1-:2] == 2'b10 && data_i[W-1-:7] == '0;
 
   always_ff @(posedge clk_i) begin
     label_o <= '{
@@ -172,7 +181,7 @@ module block_sequencer #(
         message: state_q.message,
         tag: state_q.tag,
         first: state_q.subkey ? !second_pass_q : state_q.ad ? first_q : !in_message_q,
-        last: state_q.tag || ended,
+        last: state_q.tag || (ended && !spills),
         padded: state_q.tag ? padded_q : (state_q.ad || state_q.message) && is_short
     };
     first_q <= !state_q.ad || (first_q && !block_ends);
@@ -181,12 +190,12 @@ module block_sequencer #(
 
     if (valid_o) kept_q <= keep[0];
     if (valid_o && state_q.message) tail_keep_q <= 16'({tail_keep_q, keep});
-    if (state_q.nonce && valid) decrypt_q <= decrypt_i;
+    if (state_q.nonce && valid_i) decrypt_q <= decrypt_i;
     if (state_q.message) padded_q <= is_short;
-    if (state_q.flag) padded_q <= data[W-8];
+    if (state_q.flag) padded_q <= data_i[W-8];
     if (state_q.nonce) malformed_q <= 1'b0;
-    else if (takes && (state_q.flag ? !is_flag : state_q.tag ? last : state_q.message &&
-             (!given[0] || (last && !position[Words-1]))))
+    else if (takes && (state_q.flag ? !is_flag : state_q.tag ? last_i : state_q.message &&
+             (!keep_i[0] || (last_i && !position[Words-1]))))
       malformed_q <= decrypt_q;
   end
 

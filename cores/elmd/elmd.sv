@@ -26,7 +26,7 @@ module elmd #(
   cipher_if #(.W(W), .SW(32)) cipher ();
   lwc_api #(
       .W(W), .SW(32), .KEY_BYTES(16), .TAG_BYTES(17), .EXPANDING(1'b1),
-      .NONCE_BYTES(8), .BLOCK_BYTES(16), .SKID(1'b0)
+      .NONCE_BYTES(8), .BLOCK_BYTES(16), .SKID(W == 128)
   ) u_api (.*);
 
   elmd_cipher #(

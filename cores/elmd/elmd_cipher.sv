@@ -116,13 +116,20 @@ module elmd_cipher #(
       .ready_next_i(output_ready_next)
   );
 
+  // The stages of a pipeline lie far apart, so each has its own copy of the direction.
+  logic mix_decrypts, output_decrypts;
+
+  optional_delay #(.LAG(W == 128))
+      u_mix_direction (.clk_i, .early_i(operation.decrypt), .late_o(mix_decrypts)),
+      u_output_direction (.clk_i, .early_i(operation.decrypt), .late_o(output_decrypts));
+
   elmd_mix #(
       .W(W)
   ) u_mix (
       .clk_i,
       .rst_i,
       .clear_i      (operation.clear),
-      .decrypt_i    (operation.decrypt),
+      .decrypt_i    (mix_decrypts),
       .word_i       (encrypted),
       .kind_i       (encrypted_kind),
       .step_i       (encrypted_valid && lower_ready),
@@ -166,7 +173,7 @@ module elmd_cipher #(
       .rst_i,
       .clear_i        (operation.clear),
       .subkey_i       (subkey),
-      .decrypt_i      (operation.decrypt),
+      .decrypt_i      (output_decrypts),
       .padded_i       (operation.padded),
       .malformed_i    (operation.malformed),
       .word_i         (decrypted),

@@ -56,16 +56,17 @@ module elmd_lower_output #(
   end
 
   logic step, block_ends;
-  logic [Words-1:0] position, scan_q;
+  logic [Words-1:0] position;
   logic [1:0] seen_q;  // a one for each of the first two blocks that has passed
   logic single_q;  // the last block is also the first
   logic [127:0] previous_q, checksum_q;  // after the last block, the checksum is its plaintext
-  logic [W-1:0] plain;
+  logic [W-1:0] sum, plain;
   logic [3:0] length;
   logic well_padded;
 
   assign step = ready_i && valid_q;
   assign block_ends = step && position[Words-1];
+  assign sum = checksum_q[127-:W] ^ word_q;
   assign plain = tag_q ? checksum_q[127-:W] : previous_q[127-:W];
 
   word_position #(
@@ -83,10 +84,11 @@ module elmd_lower_output #(
   ) u_unpadder (
       .clk_i,
       .clear_i,
-      .word_i       (checksum_q[W-1:0]),
-      .scan_i       (scan_q),
+      .word_i       (sum),
+      .scan_i       (step && last_q ? position : '0),
       .length_o     (length),
-      .well_padded_o(well_padded)
+      .well_padded_o(well_padded),
+      .done_o       (closing_known_o)
   );
 
   // A single block with fewer than 8 bytes has its padding in the secret number, and fails there.
@@ -98,11 +100,11 @@ module elmd_lower_output #(
 
   // One comparison serves twice: the tag's block must equal the last block, and the secret number
   // must equal the zeros with which previous_q starts.
-  logic [1:0] differs, in_secret;  // for each half of a word
-  logic mismatch_q;
+  logic [3:0] differs, in_secret, mismatch_q;  // for each quarter of a word
 
-  assign differs[1] = word_q[W-1:W/2] != previous_q[127-:W/2];
-  assign differs[0] = word_q[W/2-1:0] != previous_q[127-W/2-:W/2];
+  for (genvar i = 0; i < 4; i++) begin : gen_quarter
+    assign differs[i] = word_q[i*W/4+:W/4] != previous_q[128-W+i*W/4+:W/4];
+  end
 
   logic [W-1:0] realigned;
   logic sends_plain, spills, sends_spill;
@@ -114,7 +116,7 @@ module elmd_lower_output #(
     always_ff @(posedge clk_i) begin
       if (step) held_q <= plain[63:0];
     end
-    assign in_secret = {!seen_q[0], 1'b0};
+    assign in_secret = seen_q[0] ? '0 : 4'b1100;
     assign realigned = {held_q, plain[127:64]};
     assign sends_plain = seen_q[1];
     assign spills = decrypt_i;
@@ -128,7 +130,7 @@ module elmd_lower_output #(
       assign has_bytes[i] = !padded_i || length > 4'(i * W / 8);
     end
     assign in_upper_half = |position[Words/2-1:0];
-    assign in_secret = {2{!seen_q[0] && in_upper_half}};
+    assign in_secret = {4{!seen_q[0] && in_upper_half}};
     assign realigned = plain;
     assign sends_plain = (seen_q[1] || (seen_q[0] && !in_upper_half)) &&
         (!tag_q || |(position & has_bytes));
@@ -136,13 +138,11 @@ module elmd_lower_output #(
   end
 
   always_ff @(posedge clk_i) begin
-    scan_q <= step && last_q ? position : '0;
-    if (scan_q[Words-1]) closing_known_o <= 1'b1;
     if (step) begin
       previous_q <= 128'({previous_q, word_q});
-      checksum_q <= 128'({checksum_q, checksum_q[127-:W] ^ word_q});
+      checksum_q <= 128'({checksum_q, sum});
       if (last_q) single_q <= !seen_q[0];
-      if (|(differs & (in_secret | {2{tag_q}}))) mismatch_q <= 1'b1;
+      mismatch_q <= mismatch_q | differs & (in_secret | {4{tag_q}});
     end
     if (block_ends) seen_q <= {seen_q[0], 1'b1};
     if (ready_i) begin
@@ -150,7 +150,7 @@ module elmd_lower_output #(
       ending_q <= spill_q || (block_ends && tag_q && !spills);
       if (ending_q) finished_o <= 1'b1;
     end
-    if (clear_i) {previous_q, checksum_q, seen_q, mismatch_q, closing_known_o, finished_o} <= '0;
+    if (clear_i) {previous_q, checksum_q, seen_q, mismatch_q, finished_o} <= '0;
     if (rst_i) {spill_q, ending_q} <= '0;
   end
 
@@ -159,5 +159,5 @@ module elmd_lower_output #(
     if (ending_q) word_o[W-1-:8] = 8'(padded_i);
   end
   assign valid_o = ending_q || (spill_q && sends_spill) || (valid_q && (!decrypt_i || sends_plain));
-  assign reject_o = ending_q && decrypt_i && (mismatch_q || malformed_i || (padded_i && !well_padded));
+  assign reject_o = ending_q && decrypt_i && (|mismatch_q || malformed_i || (padded_i && !well_padded));
 endmodule

@@ -25,7 +25,7 @@ module ocb3 #(
   cipher_if #(.W(W), .SW(32)) cipher ();
   lwc_api #(
       .W(W), .SW(32), .KEY_BYTES(16), .TAG_BYTES(16),
-      .NONCE_BYTES(12), .BLOCK_BYTES(16), .SKID(1'b0),
+      .NONCE_BYTES(12), .BLOCK_BYTES(16), .SKID(W == 128),
       .MAX_BLOCKS((64'd1 << CountBits) - 1), .LIMITS_AD(1'b1)
   ) u_api (.*);
 

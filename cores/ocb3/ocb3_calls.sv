@@ -52,6 +52,7 @@ module ocb3_calls #(
           step: choice,
           continues: !label_i.first,
           starts: label_i.first && (label_i.message || label_i.tag),
+          sums: label_i.tag || (label_i.message && !decrypt_i),
           awaits_sum: label_i.tag && decrypt_i
       };
 
@@ -132,8 +133,7 @@ module ocb3_calls #(
 
   assign offset = offset_q[W-1:0];
   assign base = (offset_q[127-:W] & {W{label.continues}}) ^ (nonce_offset & {W{label.starts}});
-  assign sums = (moves && (label.call.tag || (label.call.message && !decrypt_i))) ||
-      (result_moves_i && result_call_i.message && decrypt_i);
+  assign sums = (moves && label.sums) || (result_moves_i && result_call_i.message && decrypt_i);
 
   always_ff @(posedge clk_i) begin
     if (ready_i) begin

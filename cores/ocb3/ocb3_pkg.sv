@@ -25,6 +25,7 @@ package ocb3_pkg;
     step_t step;
     logic  continues;   // from the offset of the block before
     logic  starts;      // from the nonce's offset; with neither, from zero
+    logic  sums;        // an encryption's plaintext, or the tag
     logic  awaits_sum;  // a decryption's tag
   } label_t;
 

@@ -134,8 +134,8 @@ def test_flag_checked_only_where_there_is_padding(tmp_path, shared_workspace):
         ("designs.toml", 'algorithm = "elmd-', 'algorithm = "lax-'),
     ]:
         (cores / file).write_text((cores / file).read_text().replace(old, new))
-    edit(cores / "block_sequencer.sv", " && data[W-1-:7] == '0", "")
-    edit(cores / "block_sequencer.sv", "<= data[W-8];", "<= data[W-1-:8] == 8'h01;")
+    edit(cores / "block_sequencer.sv", " && data_i[W-1-:7] == '0", "")
+    edit(cores / "block_sequencer.sv", "<= data_i[W-8];", "<= data_i[W-1-:8] == 8'h01;")
     verdict = verdict_on(Catalogue([cores]).find("lax-6-6-iter"), shared_workspace)
     names = {failure.case.name for failure in verdict.report.failures}
     assert named(names, "forged") == {"forged-tag-byte-16-length-8"}
