@@ -8,6 +8,7 @@ from cipherbench.flows.errors import FlowError
 from cipherbench.flows.ghdl import (
     aggregates,
     architectures,
+    complete_choices,
     convert,
     deferred_constants,
     double_drivers,
@@ -27,6 +28,7 @@ Run = Callable[[Step, str], Awaitable[Outputs]]
 
 _REWRITES = (
     aggregates.with_lawful_aggregates,
+    complete_choices.with_final_else,
     deferred_constants.with_conforming_subtypes,
     double_drivers.without_drivers,
     slices.with_fixed_slices,

@@ -317,3 +317,15 @@ def test_each_instance_gets_the_architecture_that_it_names(shared_workspace, tmp
     top = vhdl_top(body, "signal x, y : unsigned(15 downto 0);")
     sources = sources_of(tmp_path, {"top.vhd": top, "step.vhd": IEEE + step})
     assert answers(shared_workspace, sources, [5]) == [(2 * 5 + 1) * 2]
+
+
+def test_conditions_that_leave_out_no_case_make_no_latch(shared_workspace, tmp_path):
+    body = """out_data <= x"0001" when in_data(0) = '0' else
+        x"0002" when (in_data(0) /= '0') and not (low = "11") else
+        x"0003" when in_data(0) = '1' and (low = "11" or low = "10");
+        low <= in_data(2 downto 1);"""
+    top = vhdl_top(body, "signal low : std_logic_vector(1 downto 0);")
+    assert answers(shared_workspace, sources_of(tmp_path, {"top.vhd": top}), [6, 5, 7]) == [1, 2, 3]
+    gap = sources_of(tmp_path, {"top.vhd": top.replace('(low = "11" or', '(low = "00" or')})
+    with pytest.raises(FlowError, match=r"top\.vhd:\d+:\d+: error: latch"):
+        answers(shared_workspace, gap, [0])
