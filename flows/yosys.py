@@ -18,6 +18,7 @@ from cipherbench.flows.steps.tools import YOSYS, Tool
 NETLIST = "netlist.json"
 GATES = "gates.blif"
 LATCHES = "latches.txt"
+LOOPS = "loops.txt"
 _VERILOG = "design.v"
 _HIERARCHICAL = "hierarchical.json"
 _MERGE_COPIES = "copies.ys"
@@ -158,6 +159,31 @@ def rtl_gates_step(sources: Sources) -> Step:
     """The RTL as gates, with next to no optimisation."""
     script = [*_read(sources), *_FLAT_CELLS, *_LIST_LATCHES, *_CELLS_AS_GATES_AND_MEMORIES]
     return replace(_step("elaborate", script, sources.contents, GATES), outputs=(GATES, LATCHES))
+
+
+def register_places_step(sources: Sources) -> Step:
+    """As `rtl_gates_step`, with the place of each register in the sources."""
+    *to_gates, _ = _CELLS_AS_GATES_AND_MEMORIES
+    script = [*_read(sources), *_FLAT_CELLS, *to_gates, f"write_blif -iattr {GATES}"]
+    return _step("elaborate", script, sources.contents, GATES)
+
+
+def register_places(gates: bytes) -> dict[str, str]:
+    """By the name of each bit, as file:line."""
+    pattern = r'^\.latch \S+ (\S+) .*\n(?:\.attr .*\n)*?\.attr src "([^":]+:\d+)'
+    return dict(re.findall(pattern, gates.decode("latin-1"), re.MULTILINE))
+
+
+def loops_step(sources: Sources) -> Step:
+    """Lists the combinational loops, for `loop_place`."""
+    script = [*_read(sources), *_FLAT_CELLS, "techmap", f"tee -q -o {LOOPS} check"]
+    return _step("elaborate", script, sources.contents, LOOPS)
+
+
+def loop_place(loops: bytes) -> str | None:
+    """The file, line and column of a gate in the first loop."""
+    found = re.search(r"logic loop.*?source: ([^\s:|]+:\d+)\.(\d+)", loops.decode("latin-1"), re.S)
+    return f"{found[1]}:{found[2]}" if found else None
 
 
 def latch_place(latches: bytes) -> str | None:

@@ -5,9 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from cipherbench.flows import verilator
+from cipherbench.flows.steps.tools import NativeTool
 from cipherbench.harness.designs.catalogue import Catalogue
 from cipherbench.harness.workspace import Workspace
-from support import TOY_CORES, verdict_on
+from support import TOY_CORES, require, verdict_on
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -17,6 +19,18 @@ def _no_user_settings():
     os.environ["CIPHERBENCH_ALLOW_MODELS"] = "1"  # the toy cores'
     # A script's background job ignores SIGINT, and so would every run that a test interrupts.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(autouse=True)
+def _no_verilator_replay(request, monkeypatch):
+    """Compiling a simulation takes seconds, and dozens of tests plant an unsafe fault."""
+    if "with_verilator" not in request.fixturenames:
+        monkeypatch.setattr(verilator, "_PROGRAM", NativeTool("verilator-is-switched-off"))
+
+
+@pytest.fixture
+def with_verilator():
+    require("verilator")
 
 
 @pytest.fixture(scope="session")

@@ -62,7 +62,7 @@ def verify(
     native: NativeOption = False,
     case: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="The case for --wave. Default: the first that fails."),
+        typer.Option(metavar="NAME", help="The case for --wave. Default: the shortest that fails."),
     ] = None,
     wave: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a case's waveform, as VCD.")

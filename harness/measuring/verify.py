@@ -15,10 +15,10 @@ from cipherbench.harness.errors import InputError
 from cipherbench.harness.running.concurrency import gather
 from cipherbench.harness.running.runner import Runner
 from cipherbench.harness.verification.design_steps import DesignSteps
-from cipherbench.harness.verification.report import NOT_CONFIRMED, Report
+from cipherbench.harness.verification.report import Report
 from cipherbench.harness.verification.suite import Suite
 
-_FAILURES_SHOWN = 5
+_OTHERS_SHOWN = 4
 
 
 class NetlistChoice(NamedTuple):
@@ -39,8 +39,6 @@ class VerificationOutcome:
     report: Report | None = None
     error: Exception | None = None
     """Why the design could not be simulated."""
-    blame: str | None = None
-    """For a VHDL core that failed: whether the core or the conversion is at fault."""
 
     @property
     def exit_status(self) -> int:
@@ -60,7 +58,9 @@ class VerificationOutcome:
             "failures": list(map(str, report.failures if report else [self.error])),
             "faults": list(report.kinds) if report else [],
             "conformance": report and report.conformance,
-            "blame": self.blame,
+            "shortest": str(report.example) if report and report.faults else None,
+            "cause": report and report.cause,
+            "blame": report and report.blame,
             "against": report and report.against,
             "checks": report and report.checks,
             "only_under_stalls": bool(report and report.only_under_stalls),
@@ -85,14 +85,16 @@ class VerificationOutcome:
             return f"error: {self.design}: {self.error}" + f"\n  log: {log}" * bool(log)
         report, failures = self.report, self.report.failures
         if failures:
-            blame = self.blame or NOT_CONFIRMED * (report.conformance == "unsafe")
+            shortest = report.example
+            others = [each for each in failures if each.fault != shortest.fault]
             return "\n  ".join(
                 [
                     f"{self.design}: FAILED {len(failures)} cases"
                     + f": {report.verdict}" * bool(report.verdict),
-                    *map(str, failures[:_FAILURES_SHOWN]),
-                    *filter(None, [report.hint, blame]),
-                    f"For a waveform, add: --case {failures[0].case.name} --wave failure.vcd",
+                    f"The shortest is {shortest}",
+                    *filter(None, [report.hint, report.blame]),
+                    f"For a waveform, add: --case {shortest.case.name} --wave failure.vcd",
+                    *(f"Also {each}" for each in others[:_OTHERS_SHOWN]),
                 ]
             )
         counts = ", ".join(f"{count} {group}" for group, count in report.passed.items())
@@ -103,8 +105,9 @@ class VerificationOutcome:
         if report.allowed:
             text += (
                 f"\n  but {report.verdict}: {len(report.allowed)} cases, which its "
-                f"description allows\n  {report.allowed[0]}"
+                f"description allows\n  {report.example}"
             )
+            text += f"\n  {report.cause}" * bool(report.cause)
         return text
 
 
@@ -134,13 +137,12 @@ def verify_designs(
             if netlist and suite.needs_own_answers:
                 # As in `run`, the netlist is held to the answers of the RTL.
                 await suite.ask(await steps.rtl_gates(), steps)
-            report = await steps.verify(suite, gates, "verify")
-            blame = await steps.blame(suite, gates, report)
+            report = await steps.explained(suite, gates, await steps.verify(suite, gates, "verify"))
             if replay:
                 await _replay(steps, suite, gates, report, replay)
         except (FlowError, InputError, SourceError) as error:
             return VerificationOutcome(design.name, error=error)
-        return VerificationOutcome(design.name, report, blame=blame)
+        return VerificationOutcome(design.name, report)
 
     return asyncio.run(gather([verdict(design) for design in designs]))
 
@@ -148,8 +150,7 @@ def verify_designs(
 async def _replay(
     steps: DesignSteps, suite: Suite, gates: bytes, report: Report, replay: WaveRequest
 ) -> None:
-    failures = [*report.failures, *report.allowed]
-    case = replay.case or next((failure.case.name for failure in failures), None)
+    case = replay.case or (report.example.case.name if report.faults else None)
     if case is None:
         raise InputError("no case failed, so --wave needs a --case, such as random-0")
     replay.file.write_bytes(await steps.waveform(suite, gates, case))

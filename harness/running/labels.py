@@ -37,5 +37,5 @@ class Label(NamedTuple):
 PACK, ROUTE = "pack", "route"
 ELABORATE, ASK, VERIFY_RTL = Label("elaborate"), Label("ask the core"), Label("verify RTL")
 RTL_CHECK = ELABORATE, ASK, VERIFY_RTL
-DIAGNOSE, LIST_MODULES = Label("diagnose"), Label("list modules")
+DIAGNOSE, LOCATE, LIST_MODULES = Label("diagnose"), Label("find the line"), Label("list modules")
 NETLIST_CHECK = EXPAND_NETLIST, VERIFY_NETLIST = Label("expand netlist"), Label("verify netlist")

@@ -6,9 +6,11 @@ from typing import Protocol
 from cipherbench.flows.errors import FlowError
 from cipherbench.flows.ghdl import sensitivity
 from cipherbench.flows.ghdl.dump import Module
-from cipherbench.flows.ghdl.replay import RESPONSES, Difference, SourceReplay
+from cipherbench.flows.ghdl.replay import SourceReplay
 from cipherbench.flows.hdl.sources import Sources
+from cipherbench.flows.port_replay import RESPONSES, Difference
 from cipherbench.flows.steps.step import LOG, Step
+from cipherbench.harness.running.labels import Label
 from cipherbench.harness.running.runner import Outputs
 from cipherbench.harness.verification.conversion import Conversion
 from cipherbench.harness.verification.report import Failure
@@ -19,7 +21,7 @@ _UNKNOWN = "It is not known whether the core or the conversion is at fault"
 
 
 class Steps(Protocol):
-    async def run(self, step: Step, label: str) -> Outputs: ...
+    async def run(self, step: Step, label: Label | str) -> Outputs: ...
     async def waveform(self, suite: Suite, gates: bytes, case: str) -> bytes: ...
 
 

@@ -21,11 +21,13 @@ from cipherbench.harness.running import labels
 from cipherbench.harness.running.labels import Label
 from cipherbench.harness.running.runner import Outputs, Runner, log_name
 from cipherbench.harness.verification import conversion
-from cipherbench.harness.verification.blame import SourceCheck
-from cipherbench.harness.verification.report import NOT_CONFIRMED, Report
+from cipherbench.harness.verification.explanation import Explanation
+from cipherbench.harness.verification.report import Report
 from cipherbench.harness.verification.suite import Suite
 
 T = TypeVar("T")
+_LOOP = "a combinational loop"
+_LOOP_ADVICE = "Neither a loop nor a latch can be measured. Keep the value in a register"
 _FAILURES = {
     labels.VERIFY_RTL: ("RTL", WrongRtlError),
     labels.VERIFY_NETLIST: ("netlist", WrongNetlistError),
@@ -44,6 +46,7 @@ class DesignSteps:
         self.faults: tuple[FaultKind, ...] = ()
         """Of the verification that failed."""
         self._rtl_faults: tuple[FaultKind, ...] = ()
+        self._rtl_gates: bytes | None = None
         self.chosen: tuple[str, Sequence[Attempt]] = DEFAULT_RECIPE, ()
         """The recipe and the attempts that led to it, which the result records even if it fails."""
 
@@ -108,19 +111,33 @@ class DesignSteps:
         outputs = await self.run(yosys.rtl_gates_step(await self.verilog()), labels.ELABORATE)
         if place := yosys.latch_place(outputs[yosys.LATCHES]):
             raise LatchError(self._sources.in_users_terms(place))
-        return outputs[yosys.GATES]
+        self._rtl_gates = outputs[yosys.GATES]
+        return self._rtl_gates
 
     async def verify(self, suite: Suite, gates: bytes, label: str) -> Report:
-        report = await suite.run(gates, self, label)
+        try:
+            report = await suite.run(gates, self, label)
+        except FlowError as error:
+            if _LOOP in error.args[0] and gates is self._rtl_gates and not self._sources.has_vhdl:
+                await self._place_loop(error)
+            raise
         for done in (labels.ASK.action, label, labels.DIAGNOSE.action):
             self.logs.pop(done, None)  # the simulator logs only its errors
         return report
 
+    async def _place_loop(self, error: FlowError) -> None:
+        """To the simulator, a latch that an `assign` makes is a combinational loop."""
+        loops = await self.run(yosys.loops_step(self._sources), labels.LOCATE)
+        if place := yosys.loop_place(loops[yosys.LOOPS]):
+            loop = error.args[0][error.args[0].index(_LOOP) :]
+            error.args = (self._sources.in_users_terms(f"{place}: error: {loop}. {_LOOP_ADVICE}"),)
+
     async def verified(self, suite: Suite, gates: bytes, label: Label, *replay: str) -> Report:
         """Raises FlowError unless it can be measured. `replay`: the arguments of `verify`."""
         report = await self.verify(suite, gates, label.action)
-        blame = await self.blame(suite, gates, report)
-        report = replace(report, blame=blame or NOT_CONFIRMED * (report.conformance == "unsafe"))
+        # A netlist that only repeats the RTL's faults needs no explanation of its own.
+        if report.faults != self._rtl_faults:
+            report = await self.explained(suite, gates, report)
         if label == labels.VERIFY_RTL:
             self._rtl_faults = report.faults
         if report.failures and not (report.is_measurable and self._rtl_explains(report)):
@@ -129,7 +146,7 @@ class DesignSteps:
             message = f"the {what} fails verification: {report.summary}"
             message += f". {report.blame}" if report.blame else ""
             if replay:
-                case = ["--case", report.failures[0].case.name, "--wave", "failure.vcd"]
+                case = ["--case", report.example.case.name, "--wave", "failure.vcd"]
                 message += f". Replay: cipherbench verify {shlex.join([*replay, *case])}"
             raise error(message)
         return report
@@ -143,10 +160,14 @@ class DesignSteps:
         step = suite.waveform_step(gates, case)
         return (await self.run(step, f"trace {case}"))[simulation.WAVEFORM]
 
-    async def blame(self, suite: Suite, gates: bytes, report: Report) -> str | None:
-        """For a VHDL core that failed: whether the core or the conversion is at fault."""
-        if not (report.failures and self._sources.has_vhdl):
-            return None
-        return await SourceCheck(
-            self, await self._converted(), suite, gates, report.failures[0]
-        ).blame()
+    async def explained(self, suite: Suite, gates: bytes, report: Report) -> Report:
+        """The report with its shortest failing case, its cause, and what the source does."""
+        if not report.faults:
+            return report
+        vhdl = await self._converted() if self._sources.has_vhdl else None
+        is_rtl, known = gates is self._rtl_gates, len(self.failures)
+        report = await Explanation(self, suite, gates, self._sources, vhdl, is_rtl).added_to(report)
+        # The explanation says so itself where a tool could not help.
+        del self.failures[known:]
+        self.logs.pop(labels.DIAGNOSE.action, None)
+        return report

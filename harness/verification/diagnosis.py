@@ -8,6 +8,13 @@ from cipherbench.harness.verification.operations import Case
 from cipherbench.harness.verification.report import Condition, Failure
 from cipherbench.harness.verification.verdict import Fault
 
+_EASINGS: dict[str, tuple[Condition, str, object]] = {
+    "unstalled": ("needs a stall", "stalls", {}),
+    "zeroed": ("needs zeros at power-up", "powers_up_at_zero", True),
+    "uninterrupted": ("needs a reset", "reset_cycle", 0),
+}
+"""By the suffix of a case's name: the condition that goes, and the field's value without it."""
+
 
 class CaseVariant(NamedTuple):
     case: Case
@@ -17,26 +24,25 @@ class CaseVariant(NamedTuple):
 
 def variants(case: Case) -> list[CaseVariant]:
     """From the easiest conditions up to the case itself, which is the last."""
-    changes: list[tuple[Condition, str, dict[str, Any]]] = []
-    if case.stalls:
-        changes.append(("needs a stall", "unstalled", {"stalls": {}}))
-    if not case.powers_up_at_zero:
-        changes.append(("needs zeros at power-up", "zeroed", {"powers_up_at_zero": True}))
-    if case.reset_cycle:
-        changes.append(("needs a reset", "uninterrupted", {"reset_cycle": 0}))
     found = []
-    for condition, suffix, change in changes:
-        found.append(CaseVariant(case, condition))
-        case = _changed(case, suffix, change)
+    for suffix, (condition, _, _) in _EASINGS.items():
+        if easier := eased(case, suffix):
+            found.append(CaseVariant(case, condition))
+            case = easier
     return [CaseVariant(case, None), *reversed(found)]
 
 
 def zeroed(case: Case) -> Case:
     """The case with all its stalls and resets, and with registers that power up at zero."""
-    return case if case.powers_up_at_zero else _changed(case, "zeroed", {"powers_up_at_zero": True})
+    return eased(case, "zeroed") or case
 
 
-def _changed(case: Case, suffix: str, change: Mapping[str, Any]) -> Case:
+def eased(case: Case, suffix: str) -> Case | None:
+    """The case NAME+SUFFIX. None if that suffix takes no condition away from it."""
+    _, key, value = _EASINGS.get(suffix, (None, "name", case.name))
+    if getattr(case, key) == value:
+        return None
+    change: dict[str, Any] = {key: value}
     twin = case.twin and replace(case.twin, **change)
     return replace(case, name=f"{case.name}+{suffix}", twin=twin, **change)
 
@@ -45,6 +51,16 @@ def may_depend_on_power_up(failure: Failure) -> bool:
     """Its grade is not known until its stalls have been tried with zeros at power-up."""
     is_forgery = failure.symptom == "accepted forgery" and failure.needs == "needs a stall"
     return failure.needs == "needs zeros at power-up" or is_forgery
+
+
+def without_false_stalls(failures: Sequence[Failure]) -> list[Failure]:
+    """Where only cases with a reset fail under stalls, a missing reset accounts for those too."""
+    stalled = [failure for failure in failures if failure.kind == "needs a stall"]
+    if any(not each.case.reset_cycle for each in stalled) or not any(
+        failure.kind == "needs a reset" for failure in failures
+    ):
+        return list(failures)
+    return [f._replace(needs="needs a reset") if f.kind == "needs a stall" else f for f in failures]
 
 
 def of_both_runs(first: Sequence[Failure], at_zero: Sequence[Failure]) -> list[Failure]:
@@ -78,5 +94,5 @@ def diagnosed(failures: Sequence[Failure], faults: Mapping[str, Sequence[Fault]]
         explained.append(failure._replace(needs=easiest.adds))
     # A lesser fault under the harder conditions may have kept the core from a graver one.
     easiest, fault = (forged or failed)[0]
-    other = Failure(easiest.case, *fault, easiest.adds)
+    other = Failure(easiest.case, *fault, easiest.adds, len(case.operations) - 1)
     return explained + [other] * all(other.gravity < failure.gravity for failure in explained)

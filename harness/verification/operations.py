@@ -88,6 +88,8 @@ class Operation:
     """That record's own words, whose instructions and headers are then sent as they are."""
     self_answered: bool = False
     """The result and the tag come from the core itself, in the first round."""
+    assumed: tuple[str, ...] = ()
+    """The roles of the words that are made up, as the core's own answer had the wrong length."""
     earlier_keys: tuple[bytes | RawPacket, ...] = ()
     """Loaded straight before this operation and its own key. A packet is a faulty key."""
     key_comes_late: bool = False
@@ -227,4 +229,6 @@ class Operations:
         # An answer of the wrong length is cut or filled, so that its header fails the second round.
         answer = self._answers[question][: most + tag_bytes].ljust(length + tag_bytes, b"\0")
         split = len(answer) - tag_bytes
-        return replace(question, result=answer[:split], tag=answer[split:])
+        roles = ("data", "tag", "digest", *["header"] * expands)
+        assumed = roles * (answer != self._answers[question])
+        return replace(question, result=answer[:split], tag=answer[split:], assumed=assumed)

@@ -14,13 +14,12 @@ from cipherbench.harness.verification.verdict import Symptom
 ONLY_STALLS = "right without stalls, and fails only under stalls"
 _HINTS: dict[FaultKind, str] = {
     "accepted forgery": "The core accepts a forgery, which nothing excuses",
-    "needs zeros at power-up": "The first failed case passes if all registers power up at zero, "
+    "needs zeros at power-up": "The case passes if all registers power up at zero, "
     "so one of them lacks a reset",
-    "needs a reset": "The first failed case passes unless a reset interrupts an operation, "
+    "needs a reset": "The case passes unless a reset interrupts an operation, "
     "so a register has an initial value in place of a reset",
 }
 _TO_ACCEPT = "To accept that, add it with --{flag}, or set {key} = true in its description"
-NOT_CONFIRMED = "The case ran on Yosys's gates, and was not confirmed on the source itself"
 
 Condition = Literal["needs a reset", "needs zeros at power-up", "needs a stall"]
 
@@ -31,6 +30,8 @@ class Failure(NamedTuple):
     fault: str
     needs: Condition | None = None
     """None if the case also fails with no stall, no second reset, and zeros at power-up."""
+    at: int = 0
+    """The index of the operation that failed."""
 
     @property
     def kind(self) -> FaultKind:
@@ -74,6 +75,15 @@ class Report:
     partial_timings: Sequence[Timing] = ()
     blame: str | None = None
     """Whether the source fails as its gates do. Only a build asks."""
+    shortest: Failure | None = None
+    """Of the gravest kind, once its cases have been cut down."""
+    cause: str | None = None
+    """The stall or the registers that the shortest case needs."""
+
+    @property
+    def example(self) -> Failure:
+        """The one failure to show."""
+        return self.shortest or (self.failures or self.allowed)[0]
 
     @property
     def kinds(self) -> tuple[FaultKind, ...]:
@@ -109,7 +119,7 @@ class Report:
     @property
     def hint(self) -> str | None:
         """What the gravest failure means, or what to do about it."""
-        hints = [_HINTS.get(kind) for kind in self.kinds[:1]]
+        hints = [_HINTS.get(kind) for kind in self.kinds[:1]] + [self.cause]
         if self.failures and self.conformance == "fragile":
             key = "allow_stall_failures" if self.only_under_stalls else "allow_fragile"
             hints.append(_TO_ACCEPT.format(flag=key.replace("_", "-"), key=key))
@@ -124,7 +134,7 @@ class Report:
         failures = self.failures or self.allowed
         groups = Counter(failure.case.group for failure in failures)
         counts = ", ".join(f"{count} {group}" for group, count in groups.items())
-        text = f"{failures[0]} (failed cases: {counts})"
+        text = f"{self.example} (failed cases: {counts})"
         return f"{text}. {self.hint}" if self.hint else text
 
     def record(self, level: Level, netlist: "Report | None" = None) -> Verification:

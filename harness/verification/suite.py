@@ -21,7 +21,7 @@ from cipherbench.flows.steps.step import Step
 from cipherbench.harness.designs.design import Design
 from cipherbench.harness.errors import unknown
 from cipherbench.harness.running import labels
-from cipherbench.harness.verification import diagnosis, timing
+from cipherbench.harness.verification import diagnosis, shortening, timing
 from cipherbench.harness.verification.batch import Batch, CaseOutcome
 from cipherbench.harness.verification.cases import plan
 from cipherbench.harness.verification.framing import framing_of
@@ -35,6 +35,7 @@ from cipherbench.harness.verification.operations import Case, Operation, Operati
 from cipherbench.harness.verification.ports import check_ports
 from cipherbench.harness.verification.report import Failure, RecordCycles, Report
 from cipherbench.harness.verification.steady_rate import over_whole_blocks
+from cipherbench.harness.verification.verdict import Fault
 
 T = TypeVar("T")
 
@@ -88,7 +89,8 @@ class Suite:
             script = await worker.compute(lambda: self._batch(cases).script())
             report = await self._tried(cases, script, gates, worker, labels.DIAGNOSE.action)
             report = replace(report, failures=diagnosis.of_both_runs(first, report.failures))
-        report = replace(report, failures=sorted(report.failures, key=_order_of_report))
+        failures = diagnosis.without_false_stalls(report.failures)
+        report = replace(report, failures=sorted(failures, key=_order_of_report))
         if self._design.table.accepts(report.kinds):
             return replace(report, failures=[], allowed=report.failures)
         if report.is_measurable:
@@ -106,14 +108,45 @@ class Suite:
         log = await _simulate(gates, script, worker, labels.DIAGNOSE.action)
         return await worker.compute(lambda: self._diagnosed(report, log))
 
+    async def shortest(self, report: Report, gates: bytes, worker: Worker) -> Failure:
+        """The shortest case that has the report's gravest fault, with any that is cut from one."""
+        failures = report.failures or report.allowed
+        alike = [failure for failure in failures if failure.kind == failures[0].kind]
+        parts = shortening.shorter_cases(alike)
+        cases = [variant.case for part in parts for variant in diagnosis.variants(part)]
+        faults = await self._faults(cases, gates, worker) if cases else {}
+        lists = {name: list(found.values()) for name, found in faults.items()}
+        for part in parts:
+            if faults[part.name]:
+                found = diagnosis.diagnosed([_first_failure(part, faults[part.name])], lists)[0]
+                alike += [found] * (found.kind == failures[0].kind)
+        return shortening.shortest(alike)
+
+    async def passes(self, failure: Failure, gates: bytes, worker: Worker) -> bool:
+        """Whether the gates pass the failure's case, under only the conditions that it needs."""
+        tried = diagnosis.variants(failure.case)
+        case = next((v.case for v in tried if v.adds == failure.needs), failure.case)
+        return not (await self._faults([case], gates, worker))[case.name]
+
+    async def _faults(
+        self, cases: Sequence[Case], gates: bytes, worker: Worker
+    ) -> dict[str, dict[int, Fault]]:
+        batch = self._batch(cases)
+        log = await _simulate(gates, batch.script(), worker, labels.DIAGNOSE.action)
+        return {c.name: each.faults for c, each in zip(cases, batch.outcomes(log), strict=True)}
+
     def waveform_step(self, gates: bytes, name: str) -> Step:
         """Runs one case by itself, which meets the same stalls and junk as among the others."""
-        base = next((case for case in self.cases if case.name == name.partition("+")[0]), None)
-        starts = (base, diagnosis.zeroed(base)) if base else ()
-        named = {v.case.name: v.case for start in starts for v in diagnosis.variants(start)}
-        if name not in named:
-            raise unknown("case", name, named or (case.name for case in self.cases))
-        script = self._batch([replace(named[name], twin=None)]).script()
+        base, *changes = name.split("+")
+        named = {case.name: case for case in self.cases}
+        case = named.get(base)
+        for change in changes:
+            if case:
+                named = {v.case.name: v.case for v in diagnosis.variants(case)}
+                case = diagnosis.eased(case, change) or shortening.cut(case, change)
+        if case is None:
+            raise unknown("case", name, named)
+        script = self._batch([replace(case, twin=None)]).script()
         return simulation.simulation_step(gates, script, traced_job=0)
 
     def _operations(self, answers: Mapping[Operation, bytes] | None = None) -> Operations:
@@ -157,10 +190,10 @@ class Suite:
         for case, (observed, faults) in zip(cases, outcomes, strict=True):
             right = [index for index in case.records if index not in faults]
             if case.group == "known answer" and case.records:
-                failures += [Failure(case, *fault) for fault in faults.values()]
+                failures += [Failure(case, *fault, at=at) for at, fault in faults.items()]
                 passed.update([case.group] * len(right))
             elif faults:
-                failures.append(Failure(case, *next(iter(faults.values()))))
+                failures.append(_first_failure(case, faults))
             else:
                 passed[case.group] += 1
             record_cycles += [
@@ -206,6 +239,11 @@ class Suite:
             for failure in diagnosis.diagnosed(list(of_one_case), faults)
         ]
         return replace(report, failures=failures)
+
+
+def _first_failure(case: Case, faults: Mapping[int, Fault]) -> Failure:
+    at, fault = next(iter(faults.items()))
+    return Failure(case, *fault, at=at)
 
 
 def _order_of_report(failure: Failure) -> tuple[int, bool]:

@@ -5,10 +5,12 @@ from typing import Literal, NamedTuple
 
 from cipherbench.flows.simulator.simulation import Trace, Transfers
 from cipherbench.harness.verification.operations import Case, Operation
-from cipherbench.harness.verification.protocol import ExpectedWords, Placed, Protocol
+from cipherbench.harness.verification.protocol import Expected, ExpectedWords, Placed, Protocol
 from cipherbench.harness.verification.timing import Observed
 
 Symptom = Literal["accepted forgery", "wrong answer", "not refused", "leak", "hang"]
+_WRONG_LENGTH = "the core's first answer to this message had the wrong length"
+_ANSWER = ("data", "tag", "digest")
 
 
 class Fault(NamedTuple):
@@ -45,6 +47,10 @@ def find_faults(protocol: Protocol, case: Case, observed: Observed) -> dict[int,
         )
         if fault:
             faults.setdefault(index, fault)
+    for index, fault in faults.items():
+        # Its input was made up, so it shows only that the core did not finish an encryption.
+        if _is_made_up(case.operations[index]) and fault.symptom == "wrong answer":
+            faults[index] = Fault("hang", f"it cannot be checked, as {_WRONG_LENGTH}")
     faults = {
         index: Fault(symptom, f"operation {index + 1} ({case.operations[index]}): {text}")
         for index, (symptom, text) in faults.items()
@@ -151,23 +157,46 @@ def _operation_fault(
     elif operation.outcome == "forged":
         pairs = []
     for index, (wanted, word) in pairs:
-        if ended and index == len(words) - 1:
-            wanted = wanted._replace(match="exact")
-        if not wanted.allows(word):
+        is_last = ended and index == len(words) - 1
+        if not (wanted._replace(match="exact") if is_last else wanted).allows(word):
             return Fault(
                 symptom,
                 f"{'it was not refused as it must be: ' * is_refused}output word {index} "
                 f"({wanted.role}) in cycle {words[index].moved} is {protocol.show(word)}, "
-                f"and should be {protocol.show(wanted.value)}",
+                + _instead(protocol, operation, wanted),
             )
+    # A core may hold back what it will not vouch for, so only the most words are known then.
+    most = "at most " * (operation.outcome != "success")
+    count = "" if "header" in operation.assumed else f" of {most}{len(expected)}"
     if len(words) > len(expected):
-        text = f"extra output: {len(words)} words, where there should be {len(expected)}"
-        return Fault(symptom, text)
+        text = f"extra output: {len(words)} words, where there should be {most}{len(expected)}"
+        return Fault(symptom, text if count else f"extra output: {len(words)} words")
     if not ended and (len(words) < len(expected) or end_bit is not None):
         stoppage = _stoppage(protocol, trace)
-        text = f"after {len(words)} of {len(expected)} output words, {stoppage.text}"
+        text = f"after {len(words)}{count} output words, {stoppage.text}"
         return stoppage._replace(text=text)
     return None
+
+
+def _is_made_up(operation: Operation) -> bool:
+    return bool(operation.assumed) and operation.mode == "decrypt"
+
+
+def _instead(protocol: Protocol, operation: Operation, wanted: Expected) -> str:
+    """What a wrong word should have been, as far as that is known."""
+    if wanted.role in operation.assumed:
+        return f"and {_WRONG_LENGTH}"
+    if wanted.match == "any":
+        return "which ends the output too early"
+    value = protocol.show(wanted.value)
+    if operation.self_answered and operation.mode != "decrypt" and wanted.role in _ANSWER:
+        return f"and was {value} in the core's first answer"
+    digits, space, remark = value.partition(" ")
+    free = f"{wanted.ignored:0{len(digits)}X}"[-len(digits) :]
+    digits = "".join(
+        "X" if mask == "F" else digit for digit, mask in zip(digits, free, strict=True)
+    )
+    return f"and should be {digits}{space}{remark}"
 
 
 def _stoppage(protocol: Protocol, trace: Trace) -> Fault:

@@ -7,8 +7,9 @@ import pytest
 
 from cipherbench.flows.errors import FlowError
 from cipherbench.flows.ghdl import gates
-from cipherbench.flows.ghdl.replay import RESPONSES, SourceReplay
+from cipherbench.flows.ghdl.replay import SourceReplay
 from cipherbench.flows.hdl.source_files import gather_sources
+from cipherbench.flows.port_replay import RESPONSES
 from cipherbench.flows.simulator import simulation
 from cipherbench.harness.verification.conversion import convert_vhdl
 from tests.flows.hdl.small_tops import (

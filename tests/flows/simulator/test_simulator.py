@@ -9,8 +9,8 @@ import pytest
 from cipherbench.flows import yosys
 from cipherbench.flows.devices.target import Recipe
 from cipherbench.flows.errors import FlowError
-from cipherbench.flows.ghdl.replay import read_waveform
 from cipherbench.flows.hdl.sources import SourceFile, Sources
+from cipherbench.flows.port_replay import read_waveform
 from cipherbench.flows.simulator import simulation
 from cipherbench.flows.simulator.simulation import Job, Stream, Word
 from cipherbench.harness.config import packaged_targets

@@ -74,7 +74,7 @@ def test_a_forgery_that_random_power_up_hides_is_found(bench):
 def test_an_unsafe_core_with_right_answers_is_measured_and_shown_apart(bench):
     done = changed(bench, IGNORES_A_BYTE).add("--allow-fragile").run(status=1)
     assert "Left out: mini (unsafe: it accepts a forgery. Measured: " in done.stdout
-    assert "not confirmed" in done.stderr
+    assert "could not be confirmed" in done.stderr
     (row,) = bench.rows("--conformance", "unsafe")
     assert row["rank"] is None and row["area"] > 0
 

@@ -80,7 +80,7 @@ def test_a_forgery_is_reported_before_other_failures(mini, shared_workspace, oth
     outcome = verdict_on(mini(other_fault, ignores_a_byte), shared_workspace)
     assert outcome.to_json()["faults"] == ["accepted forgery", "wrong answer"]
     assert "a forgery was not rejected" in str(outcome).splitlines()[1]
-    assert outcome.report.summary.startswith("case forged-tag-byte-3, ")
+    assert outcome.report.summary.startswith("case forged-tag-byte-3+operation-1, ")
 
 
 @pytest.mark.parametrize(

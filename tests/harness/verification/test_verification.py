@@ -201,7 +201,7 @@ def test_a_failure_is_replayed_as_a_waveform(tmp_path):
     cores = copy_toys(tmp_path / "cores", (POST, COMPARISON, "1'b0)"))
     wave = tmp_path / "failure.vcd"
     done = command("verify", "toy-32", "--wave", wave, workspace=tmp_path, cores=cores, status=1)
-    cycle = int(re.search(r"case forged-tag-byte-0, .* in cycle (\d+)", done.stdout)[1])
+    cycle = int(re.search(r"shortest is case forged-tag-.* in cycle (\d+)", done.stdout)[1])
     text = wave.read_text()
     assert "u_cipher.sum_q" in text
     do_data = re.search(r"\$var wire 32 (\S+) do_data ", text)[1]
