@@ -9,13 +9,18 @@ from cipherbench.harness.verification.protocol import Expected, ExpectedWords, P
 from cipherbench.harness.verification.timing import Observed
 
 Symptom = Literal["accepted forgery", "wrong answer", "not refused", "leak", "hang"]
-_WRONG_LENGTH = "the core's first answer to this message had the wrong length"
 _ANSWER = ("data", "tag", "digest")
 
 
 class Fault(NamedTuple):
     symptom: Symptom
     text: str
+
+
+# Words that were made up cannot show that an answer is wrong.
+_UNCHECKED = Fault(
+    "hang", "it cannot be checked, as the core gave no whole answer when first asked"
+)
 
 
 def observe(protocol: Protocol, case: Case, planned: Sequence[Placed], trace: Trace) -> Observed:
@@ -48,9 +53,8 @@ def find_faults(protocol: Protocol, case: Case, observed: Observed) -> dict[int,
         if fault:
             faults.setdefault(index, fault)
     for index, fault in faults.items():
-        # Its input was made up, so it shows only that the core did not finish an encryption.
         if _is_made_up(case.operations[index]) and fault.symptom == "wrong answer":
-            faults[index] = Fault("hang", f"it cannot be checked, as {_WRONG_LENGTH}")
+            faults[index] = _UNCHECKED
     faults = {
         index: Fault(symptom, f"operation {index + 1} ({case.operations[index]}): {text}")
         for index, (symptom, text) in faults.items()
@@ -159,6 +163,8 @@ def _operation_fault(
     for index, (wanted, word) in pairs:
         is_last = ended and index == len(words) - 1
         if not (wanted._replace(match="exact") if is_last else wanted).allows(word):
+            if wanted.role in operation.assumed:
+                return _UNCHECKED
             return Fault(
                 symptom,
                 f"{'it was not refused as it must be: ' * is_refused}output word {index} "
@@ -170,7 +176,7 @@ def _operation_fault(
     count = "" if "header" in operation.assumed else f" of {most}{len(expected)}"
     if len(words) > len(expected):
         text = f"extra output: {len(words)} words, where there should be {most}{len(expected)}"
-        return Fault(symptom, text if count else f"extra output: {len(words)} words")
+        return Fault(symptom, text) if count else _UNCHECKED
     if not ended and (len(words) < len(expected) or end_bit is not None):
         stoppage = _stoppage(protocol, trace)
         text = f"after {len(words)}{count} output words, {stoppage.text}"
@@ -184,8 +190,6 @@ def _is_made_up(operation: Operation) -> bool:
 
 def _instead(protocol: Protocol, operation: Operation, wanted: Expected) -> str:
     """What a wrong word should have been, as far as that is known."""
-    if wanted.role in operation.assumed:
-        return f"and {_WRONG_LENGTH}"
     if wanted.match == "any":
         return "which ends the output too early"
     value = protocol.show(wanted.value)

@@ -76,6 +76,21 @@ def test_no_made_up_answer_is_given_as_the_right_one(bench):
     assert "(header)" in found["shortest"] and "operation 1 (encrypt" in found["shortest"]
 
 
+def test_a_core_that_hangs_until_more_input_comes_is_not_called_unsafe(bench):
+    long_ad = "if (moves && phase == HEADER && pdi_data[31:28] == 1) long <= pdi_data[9];"
+    found = verdict(
+        bench,
+        ("reg [15:0] bytes;", "reg [15:0] bytes; reg long = 0;"),
+        ("if (moves) idle <= PAUSE;", long_ad),
+        (
+            "STATUS: if (room) begin",
+            "STATUS: if (room && (phase != TAG || !long || pdi_valid)) begin",
+        ),
+    )
+    assert (found["faults"][0], found["conformance"]) == ("hang", None)
+    assert "the core hangs" in found["shortest"]
+
+
 def test_an_unsafe_verdict_is_confirmed_by_verilator(bench, with_verilator):
     found = verdict(bench, IGNORES_A_BYTE)
     assert "simulated by Verilator, fails forged-tag-byte-3+operation-1 the same" in found["blame"]
