@@ -95,11 +95,11 @@ def rank(candidates: Iterable[Candidate], criteria: Criteria, read: RowReader = 
 
 
 def sharing_rows() -> RowReader:
-    """For `rank`, so that several rankings of one target read each result once for a workload."""
+    """For `rank`, so that several rankings read each result once for a workload."""
     known: dict[tuple[object, ...], tuple[Result, Row]] = {}
 
     def read(result: Result, by: Criteria) -> Row:
-        key = result.design, by.size, by.operation, by.content, by.new_key, by.unit
+        key = result.design, result.target, by.size, by.operation, by.content, by.new_key, by.unit
         found = known.get(key)
         if found is None or found[0] is not result:
             found = known[key] = result, row_of(result, by)

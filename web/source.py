@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from flask import current_app
 
+from cipherbench.db.ranking import RowReader, sharing_rows
 from cipherbench.db.storage.archive import Archive
 from cipherbench.db.storage.selection import Staleness
 
 EXTENSION = "cipherbench.source"
+_ROWS = "cipherbench.rows"
 
 
 class Source(NamedTuple):
@@ -27,3 +29,9 @@ class Source(NamedTuple):
 def source() -> Source:
     found: Source = current_app.extensions[EXTENSION]
     return found
+
+
+def kept_rows() -> RowReader:
+    """For `rank`. It keeps each standing result's rows from one request to the next."""
+    read: RowReader = current_app.extensions.setdefault(_ROWS, sharing_rows())
+    return read

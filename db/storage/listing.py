@@ -5,7 +5,7 @@ from functools import cached_property
 from operator import attrgetter
 
 from cipherbench.db.figures.summary import Summary
-from cipherbench.db.storage.selection import Staleness, latest, measured_first
+from cipherbench.db.storage.selection import Staleness, is_imported, latest, measured_first
 
 Standing = list[tuple[Summary, str | None]]
 """The result that stands for each design, and why it cannot be ranked."""
@@ -21,6 +21,8 @@ class _TargetResults:
     @cached_property
     def is_routed(self) -> bool | None:
         """None if it has no figures."""
+        if any(s.fmax_mhz and not (s.removed or is_imported(s)) for s in self.summaries):
+            return True
         built = [s for s in self.summaries if s.status == "ok" and not s.removed]
         return any(summary.fmax_mhz for summary in measured_first(built)) if built else None
 

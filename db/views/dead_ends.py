@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from cipherbench.db.figures.criteria import Criteria
-from cipherbench.db.ranking import Ranking, rank, sharing_rows
+from cipherbench.db.ranking import Ranking, RowReader, rank, sharing_rows
 from cipherbench.db.storage.archive import Candidate
 
 _USUAL = Criteria()
@@ -29,11 +29,14 @@ class _Easing(NamedTuple):
     """Why the ranking is empty, if it takes this to fill it."""
 
 
-def dead_end(empty: Ranking, everywhere: Callable[[], Sequence[Candidate]]) -> DeadEnd:
+def dead_end(
+    empty: Ranking, everywhere: Callable[[], Sequence[Candidate]], read: RowReader | None = None
+) -> DeadEnd:
     """Explains a ranking with no rows. Other targets' candidates are read only if needed."""
     criteria = empty.criteria.model_copy(update={"baseline": None})
     own, here = list(empty.candidates.values()), (criteria.target, criteria.kind)
-    if found := _eased(own, criteria):
+    read = read or sharing_rows()
+    if found := _eased(own, criteria, read):
         return found
     candidates = everywhere()
     reason = f"No {criteria.kind} design has a result on {criteria.target}."
@@ -47,12 +50,12 @@ def dead_end(empty: Ranking, everywhere: Callable[[], Sequence[Candidate]]) -> D
     ):
         moved = {"target": target, "kind": kind}
         limits = {} if target == criteria.target else _IN_A_TARGETS_UNITS
-        if found := _eased(candidates, criteria.model_copy(update=moved | limits)):
+        if found := _eased(candidates, criteria.model_copy(update=moved | limits), read):
             return DeadEnd([reason], found.nearest)
     return DeadEnd([reason], None)
 
 
-def _eased(candidates: Sequence[Candidate], criteria: Criteria) -> DeadEnd | None:
+def _eased(candidates: Sequence[Candidate], criteria: Criteria, read: RowReader) -> DeadEnd | None:
     """Eases everything, and then takes back each easing that the rows can do without."""
 
     def under(easings: Sequence[_Easing]) -> Criteria:
@@ -60,7 +63,6 @@ def _eased(candidates: Sequence[Candidate], criteria: Criteria) -> DeadEnd | Non
 
     here = criteria.target, criteria.kind, None
     usable = [c for c in candidates if (c.result.target, c.result.facts.kind, c.left_out) == here]
-    read = sharing_rows()
     for size in ("long", "64") if usable else ():
         needed = list(_easings(usable, criteria, size))
         if rank(candidates, under(needed), read).rows:

@@ -7,7 +7,6 @@ from flask import Blueprint, Response, current_app, render_template
 
 from cipherbench.db.figures.criteria import Criteria, parse_criteria
 from cipherbench.db.figures.rows import Row
-from cipherbench.db.ranking import sharing_rows
 from cipherbench.db.records import Kind
 from cipherbench.db.views.exports import as_data
 from cipherbench.db.views.marks import signs
@@ -16,7 +15,7 @@ from cipherbench.web import query
 from cipherbench.web.downloads import download
 from cipherbench.web.links import link
 from cipherbench.web.ranking_form import Choice
-from cipherbench.web.source import source
+from cipherbench.web.source import kept_rows, source
 
 routes = Blueprint("overview", __name__)
 
@@ -47,9 +46,8 @@ def _requested() -> Overview:
         shared = criteria.model_copy(update={"target": target})
         stamp = [(c.id, c.result.created, c.left_out) for c in candidates]
         if shared not in kept or kept[shared][0] != stamp:
-            read = kept[shared][1] if shared in kept else sharing_rows()
-            kept[shared] = stamp, read, contests(candidates, shared, read)
-        if held := kept[shared][2]:
+            kept[shared] = stamp, contests(candidates, shared, kept_rows())
+        if held := kept[shared][1]:
             by_target[target] = held
     fullest_first = sorted(by_target, key=lambda t: (t != Criteria().target, -_cells(by_target[t])))
     by_target = {target: by_target[target] for target in fullest_first}

@@ -17,7 +17,7 @@ from cipherbench.web.links import link
 from cipherbench.web.plots.ranking_plots import PLOTS, plot_named
 from cipherbench.web.plots.scatter import COLOURINGS
 from cipherbench.web.ranking_form import RankingForm
-from cipherbench.web.source import source
+from cipherbench.web.source import kept_rows, source
 
 routes = Blueprint("rankings", __name__)
 
@@ -50,7 +50,7 @@ def page() -> tuple[str, int]:
     shared = {"listing": listing, "criteria": criteria, "form": form, "query": own_query}
     try:
         form.check_units()
-        ranking, colour = ranked.rank(candidates, criteria), _colouring()
+        ranking, colour = ranked.rank(candidates, criteria, kept_rows()), _colouring()
     except FilterError as fault:
         faults.append(fault)
     if faults:
@@ -88,7 +88,8 @@ def page() -> tuple[str, int]:
 
 
 def _way_on(listing: ResultListing, empty: ranked.Ranking) -> dict[str, object]:
-    reasons, nearest = dead_end(empty, lambda: source().archive.candidates(source().staleness()))
+    archive, stale = source().archive, source().staleness
+    reasons, nearest = dead_end(empty, lambda: archive.candidates(stale()), kept_rows())
     address = nearest and link(".page", **query.query_of(nearest, listing))
     return {"reasons": reasons, "nearest": nearest, "nearest_link": address}
 
