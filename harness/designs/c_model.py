@@ -19,6 +19,7 @@ _INCLUDE = re.compile(
     rb'^(?:\xef\xbb\xbf)?[ \t]*#[ \t]*include[ \t]*["<]([\w./+-]{1,200})[">]', re.MULTILINE
 )
 _MAIN = re.compile(rb"^[ \t]*(?:int|void)\s+main\s*\(", re.MULTILINE)
+_ENTRY = re.compile(rb"\bcrypto_(?:aead_encrypt|hash)\s*\([^;{}()]*\)\s*\{")
 # SUPERCOP writes these for each submission, so many do not ship them.
 _SUPPLIED_HEADERS = {"crypto_aead.h": "", "crypto_hash.h": ""} | {
     f"crypto_{sign}int{bits}.h": f"#include <stdint.h>\ntypedef {sign}int{bits}_t "
@@ -72,9 +73,9 @@ class CModel:
 def _compiled(folder: Path, hashes: bool) -> Path:
     files = c_files(folder)
     units = _units(folder, files)
-    flags = ["-O1", "-w", "-fcommon", "-fno-strict-aliasing", "-fwrapv"]
+    flags = ["-O1", "-w", "-fcommon", "-fno-strict-aliasing", "-fwrapv", "-Dmain=unused_main"]
     command = [*cxx_compiler(), *flags]
-    settings = "#define HASH\n" * hashes + f"#define SECONDS {ANSWER_SECONDS}\n"
+    settings = "#undef main\n" + "#define HASH\n" * hashes + f"#define SECONDS {ANSWER_SECONDS}\n"
     driver = settings + _DRIVER.read_text(encoding="utf-8")
     key = digest(command, driver, [(path.name, text) for path, text in files.items()])
     program = user_cache() / "c-models" / key
@@ -107,13 +108,18 @@ def _compiled(folder: Path, hashes: bool) -> Path:
     return program
 
 
+def _is_test_program(text: bytes) -> bool:
+    """The cipher's own file may have a `main` too, as for a self-test."""
+    return bool(_MAIN.search(text)) and not _ENTRY.search(text)
+
+
 def _units(folder: Path, files: dict[Path, bytes]) -> list[Path]:
     """The C files to compile: not a test program, nor one that another file includes."""
     included = {name.decode() for text in files.values() for name in _INCLUDE.findall(text)}
     units = [
         path
         for path in sorted(folder.glob("*.c"))
-        if path.name not in included and not _MAIN.search(files.get(path.resolve(), b""))
+        if path.name not in included and not _is_test_program(files.get(path.resolve(), b""))
     ]
     if not (units and (folder / "api.h").is_file()):
         below = sorted(str(path.parent) for path in folder.glob("*/api.h"))

@@ -46,6 +46,8 @@ int crypto_aead_encrypt(byte *c, length *clen, const byte *m, length mlen, const
   *clen = mlen + 4;
   return 0;
 }
+
+int main(void) { return puts("A self-test, which must not hide this file"); }
 """
 
 
