@@ -13,6 +13,8 @@ _GHDL_ITSELF = re.compile(r"^(?:\S*ghdl\S*?:(?:error:)? *|error: *|raised )(.+)"
 
 
 def source_errors(log: str) -> str | None:
+    # GHDL advises an option of its own, which a user cannot give.
+    log = log.replace(" (use --latches)", ", and a latch cannot be measured")
     found = (f"{error['place']}: error: {error['why']}" for error in _AT_A_PLACE.finditer(log))
     errors = list(dict.fromkeys(found))[:_SHOWN]
     if not errors and (own := _GHDL_ITSELF.search(log)):
