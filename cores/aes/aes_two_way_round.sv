@@ -2,8 +2,7 @@
 // after two enabled clock edges. inverse_i[n] is the choice of the block that has passed n of them.
 //
 // Both ways use the plain round keys: an inverse round adds its key before it mixes, and a forward
-// round afterwards. InvMixColumns is MixColumns after adding 4(a + c) to each byte a, where c is the
-// byte two rows on.
+// round afterwards.
 module aes_two_way_round #(
     parameter bit MIXES      = 1'b1,  // otherwise state_o is unmixed_o
     parameter bit SBOX_TABLE = 1'b0
@@ -42,14 +41,11 @@ module aes_two_way_round #(
   if (MIXES) begin : gen_mixed
     block_t prepared;
 
-    for (genvar column = 0; column < 4; column++) begin : gen_column
-      word_t a;
-      logic [15:0] terms;
-
-      assign a = substituted_q[column];
-      assign terms = {xtime(xtime(a[3] ^ a[1])), xtime(xtime(a[2] ^ a[0]))};
-      assign prepared[column] = inverse_i[2] ? a ^ {2{terms}} : a;
-    end
+    aes_two_way_premix u_premix (
+        .inverse_i(inverse_i[2]),
+        .state_i  (substituted_q),
+        .state_o  (prepared)
+    );
 
     aes_mix_key #(
         .WIDE_LUTS(SBOX_TABLE)
