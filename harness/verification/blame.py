@@ -5,8 +5,8 @@ from typing import Protocol
 
 from cipherbench.flows.errors import FlowError
 from cipherbench.flows.ghdl import sensitivity
-from cipherbench.flows.ghdl.dump import Module
 from cipherbench.flows.ghdl.replay import SourceReplay
+from cipherbench.flows.ghdl.zero_start import starting_at_zero
 from cipherbench.flows.hdl.sources import Sources
 from cipherbench.flows.port_replay import RESPONSES, Difference
 from cipherbench.flows.steps.step import LOG, Step
@@ -43,7 +43,9 @@ class SourceCheck:
         if self.conversion.top is None:
             return "GHDL cannot simulate the source, to rule out the conversion: part is Verilog"
         try:
-            difference, gaps = await self._compare(self.conversion.top)
+            difference, gaps = await self._compare()
+            differs = difference is not None and not difference.is_undefined
+            agrees_at_zero = differs and await self._agrees_at_zero(gaps)
         except FlowError as error:
             return f"{_UNKNOWN}: {error}"
         except ValueError:
@@ -56,6 +58,9 @@ class SourceCheck:
             )
         if difference is None:
             return fails_too
+        if agrees_at_zero:
+            lists = " and its sensitivity lists are complete" if gaps else ""
+            return f"{fails_too} once its signals start at zero{lists}"
         if difference.is_undefined:
             return f"{_CORE}: it leaves an output undefined ({difference})"
         # VHDL starts an integer or a state at its first value, where hardware starts at any.
@@ -67,20 +72,26 @@ class SourceCheck:
             f"({difference})"
         )
 
-    async def _compare(self, top: Module) -> tuple[Difference | None, list[sensitivity.Gap]]:
+    async def _compare(self) -> tuple[Difference | None, list[sensitivity.Gap]]:
         """Where the source and the gates first differ, once those gaps are filled."""
         source = self.conversion.vhdl
-        waveform = await self.steps.waveform(self.suite, self.gates, self.case)
-
-        async def replayed(sources: Sources) -> Difference | None:
-            replay = SourceReplay(sources, top, waveform)
-            outputs = await self.steps.run(replay.step(), f"simulate the source on {self.case}")
-            return replay.first_difference(outputs[RESPONSES])
-
-        difference = await replayed(source)
+        difference = await self._replayed(source)
         if difference is None:
             return None, []
         check = await self.steps.run(sensitivity.check_step(source), "check sensitivity lists")
         if gaps := sensitivity.find_gaps(source, check[LOG]):
-            difference = await replayed(sensitivity.completed(source, gaps))
+            difference = await self._replayed(sensitivity.completed(source, gaps))
         return difference, gaps
+
+    async def _agrees_at_zero(self, gaps: list[sensitivity.Gap]) -> bool:
+        if self.failure.needs == "needs zeros at power-up":
+            return False
+        source = starting_at_zero(sensitivity.completed(self.conversion.vhdl, gaps))
+        return await self._replayed(source) is None
+
+    async def _replayed(self, source: Sources) -> Difference | None:
+        assert self.conversion.top is not None
+        waveform = await self.steps.waveform(self.suite, self.gates, self.case)
+        replay = SourceReplay(source, self.conversion.top, waveform)
+        outputs = await self.steps.run(replay.step(), f"simulate the source on {self.case}")
+        return replay.first_difference(outputs[RESPONSES])

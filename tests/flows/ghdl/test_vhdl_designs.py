@@ -110,6 +110,15 @@ def test_a_core_is_blamed_for_a_register_that_it_never_sets(cores, shared_worksp
     assert "The core is at fault: it leaves an output undefined" in failure(cores, shared_workspace)
 
 
+def test_a_core_is_blamed_if_it_is_wrong_with_an_integer_that_starts_at_zero(
+    cores, shared_workspace
+):
+    edit(cores / "mixer.vhd", "signal state ", "signal kept : integer;\n  signal state ")
+    edit(cores / "mixer.vhd", "if rst = '1'", "kept <= kept;\n if rst = '1'")
+    edit(cores / "mixer.vhd", "when MASKED", "when kept = integer'low")
+    assert failure(cores, shared_workspace).endswith("the same way once its signals start at zero")
+
+
 def test_a_core_is_blamed_for_a_state_that_only_vhdl_starts_right(cores, shared_workspace):
     edit(cores / "mixer.vhd", "if rst = '1' then state <= idle; end if;", "")
     report = rtl_report(cores, shared_workspace)
