@@ -84,6 +84,11 @@ class Hierarchy:
     def _spare_for(self, unit: str) -> list[SourceFile]:
         for group in self._spare_groups():
             if maker := self._only(unit, (file for file in group if unit in definitions(file))):
+                if self._listed and maker[0].origin.stem.lower().endswith("_template"):
+                    raise InputError(
+                        f"{self._where} lists no file with {unit}, and {maker[0].origin} is only "
+                        "a template for it. List the core's own file"
+                    )
                 return maker + self._only(unit, (file for file in group if unit in bodies(file)))
         return []
 

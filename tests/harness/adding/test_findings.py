@@ -132,6 +132,14 @@ def test_a_width_that_one_package_hands_on_from_another_is_read(core, workspace)
     assert add(core, workspace).designs[0].table.width == 16
 
 
+def test_a_template_does_not_stand_in_for_a_file_that_is_not_listed(core, workspace):
+    listing = listed_core(core, VHDL)
+    (listing.parent / "keep.vhd").rename(listing.parent / "keep_template.vhd")
+    edit(listing, "keep.vhd\n", "")
+    with pytest.raises(InputError, match=r"keep_template\.vhd is only a template"):
+        add(core, workspace)
+
+
 def test_a_numbered_folder_with_no_list_is_a_variant_too(core, workspace):
     listed_core(core, VERILOG, "v1")
     listed_core(core, VHDL, "v2").unlink()
