@@ -105,7 +105,6 @@ module coarx #(
   assign {data, keep, last} = loading ? {sdi_data, 4'hF, key_last}
                                       : {public_data, public_keep, public_last};
 
-  operands_t [Clusters-1:0] operands;
   logic [7:0] next_address;
   logic [8:0] counter;
   logic [31:0] word_in, half, refusal_word;
@@ -135,13 +134,9 @@ module coarx #(
       .restart_i      (restart),
       .fetch_i        (fetch),
       .holds_i        (holds),
-      .operands_o     (operands)
+      .stored_i       (stored),
+      .instruction_o  (instruction)
   );
-
-  always_comb begin
-    instruction = stored;
-    for (int c = 0; c < Clusters; c++) instruction.clusters[c].operands = operands[c];
-  end
 
   coarx_sequencer u_sequencer (
       .clk_i        (clk),
