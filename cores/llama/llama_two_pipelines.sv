@@ -102,7 +102,7 @@ module llama_two_pipelines
   if (LINES || LAG) begin : gen_queue
     logic has_room, half_empty;
 
-    stream_fifo #(
+    llama_text_queue #(
         .WIDTH($bits(text_t)),
         .DEPTH(LINES ? 2 * Depth : 8)
     ) u_queue (
@@ -114,7 +114,9 @@ module llama_two_pipelines
         .half_empty_o(half_empty),
         .data_o      (queued),
         .valid_o     (queued_valid),
-        .ready_i     (room && !tag_turn_q)
+        .tag_turn_i  (tag_turn_q),
+        .out_valid_i (out_valid_o),
+        .out_ready_i
     );
     assign text_room = LAG ? half_empty : has_room;
   end else begin : gen_no_queue
