@@ -1,5 +1,8 @@
 // The fetch stage: while one instruction runs, its qualifier picks the true or the false address,
 // and the next is read from there. So a jump is free.
+//
+// The hierarchy is kept because synthesis cannot tell that the limit comes late, from block RAM.
+(* keep_hierarchy *)
 module coarx_sequencer (
     input  logic                          clk_i,
     input  logic                          restart_i,
