@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from markdown_blocks import bullets, table
-from results_evidence import Evidence, headings, named
-from results_findings import CHOICES, SCOPE
+from results_evidence import Evidence, Wanted, headings, named
+from results_findings import CHOICES, scope
 from results_page import shipped
 
 from cipherbench.db.figures.criteria import Criteria
@@ -28,19 +28,22 @@ _FIELDS = (
 )
 
 
-def with_headline(readme: str, candidates: Iterable[Candidate]) -> str:
+def with_headline(readme: str, candidates: Iterable[Candidate], wanted: Wanted) -> str:
     evidence = Evidence(candidates)
     ranking = rank(evidence.candidates.values(), Criteria())
     rows = ranking.rows[:_MOST_ROWS]
     lines = (
-        [str(row.rank), named(row), *(FIELDS[field].text(row) for field in _FIELDS)] for row in rows
+        ["≈" * row.near_previous + str(row.rank), named(row)]
+        + [FIELDS[field].text(row) for field in _FIELDS]
+        for row in rows
     )
     headline = "\n\n".join(
         [
-            f"The headline findings follow. {SCOPE}",
+            scope(evidence, wanted),
             bullets(finding(evidence) for finding in CHOICES),
-            f"The picture's ranking has the best design of each of {len(ranking.rows)} ciphers, by "
-            "throughput on long messages per unit of logic. It starts like this:",
+            "The default ranking is by efficiency on long messages. It has each cipher's best "
+            f"design, broken and restricted ones too, in {len(ranking.rows)} rows. "
+            "These are the first:",
             table([">#", "design", *headings(_FIELDS)], lines),
             bullets(map(markdown_text, [*leaders(ranking), *notes(rows)])),
         ]
@@ -52,5 +55,4 @@ def with_headline(readme: str, candidates: Iterable[Candidate]) -> str:
 
 
 if __name__ == "__main__":
-    candidates, _ = shipped()
-    README.write_text(with_headline(README.read_text("utf-8"), candidates), "utf-8")
+    README.write_text(with_headline(README.read_text("utf-8"), *shipped()), "utf-8")

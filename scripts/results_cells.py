@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from markdown_blocks import code, table
 from results_claims import ARX, COARX_GATES, Answer, at_least, below, extreme, paper_ratio
-from results_evidence import UNMEASURED, Evidence, Ratio, Spread, claims_table
+from results_evidence import CELLS_NOISE, UNMEASURED, Evidence, Ratio, Spread, claims_table
+from results_evidence import CELLS_TARGET as TARGET
 
 from cipherbench.db.figures.criteria import Criteria
 from cipherbench.db.figures.formats import MISSING, as_printed, figure, number
@@ -14,9 +15,6 @@ from cipherbench.db.figures.rows import Row, row_of
 from cipherbench.db.figures.summary import FIELDS
 from cipherbench.db.views.published import papers
 
-TARGET = "nangate45"
-_NOISE = 0.05
-"""A ratio this near its limit decides nothing. docs/standard-cells.md has the measured noise."""
 _DEPTHS = ("aradi-16d1u", "aradi-8d2u", "aradi-4d4u", "aradi-2d8u")
 _BLOCK_CIPHERS = (*_DEPTHS, "aradi-iter", "aes256-pipe")
 _ENGINE = re.compile(r"aes_serial_(state|key|sbox)|aes_sbox.*|.*_serial_engine")
@@ -52,7 +50,7 @@ def section(evidence: Evidence) -> list[str]:
         "with the default recipe ([the method](standard-cells.md)). Power and energy count "
         "glitches and leakage, at 100 MHz. The papers used other tools, and two of them other "
         "processes, so a verdict compares ratios and never their figures with ours. A ratio within "
-        f"{_NOISE:.0%} of its limit is too close to call.",
+        f"{CELLS_NOISE:.0%} of its limit is too close to call.",
     ]
     for question in QUESTIONS:
         found = question(evidence)
@@ -66,7 +64,7 @@ def _ratio(evidence: Evidence, design: str, base: str, field: str) -> Ratio:
 
 
 def _noisy(value: float | None) -> Ratio:
-    return Ratio(value, Spread(1 - _NOISE, 1 + _NOISE))
+    return Ratio(value, Spread(1 - CELLS_NOISE, 1 + CELLS_NOISE))
 
 
 def _line_row(evidence: Evidence, design: str) -> Row | None:
@@ -96,7 +94,7 @@ def energy_of_a_line(evidence: Evidence) -> Answer:
     headings = ["design", ">pJ, a line alone", ">pJ, lines back to back", ">clock's share", ">GE"]
     return Answer(
         "Which cipher and depth spends least energy on a 64-byte line?",
-        "\n".join(answers),
+        "\n".join(["The answers are for the designs in the table below.", "", *answers]),
         [],
         [
             "A line is encrypted under a loaded key. Alone, it pays for every cycle from its first "
@@ -116,13 +114,15 @@ def _leader(ranked: Sequence[Row], missing: Sequence[str]) -> str:
         return f"is {UNMEASURED}."
     best, *others = ranked
     said = f"is {code(best.design)}, with {_line_pj(best.energy_pj_per_bit)} pJ for a line alone."
-    limit = (1 + _NOISE) * best.energy_pj_per_bit
+    limit = (1 + CELLS_NOISE) * best.energy_pj_per_bit
     if close := [row.design for row in others if row.energy_pj_per_bit < limit]:
         said += f" Too close to call: {code(*close)}."
     return said + f" {UNMEASURED.capitalize()}: {code(*missing)}." * bool(missing)
 
 
-def _beside(evidence: Evidence, place: str, fields: Sequence[str]) -> str:
+def _beside(
+    evidence: Evidence, place: str, fields: Sequence[str], with_engines: bool = False
+) -> str:
     """A paper's table, with the columns that it fills, and then ours."""
     (printed,) = (each for paper in papers() for each in paper.tables if each.place == place)
     theirs = [f for f in fields if any(getattr(row, f, None) for row in printed.figures)]
@@ -133,11 +133,13 @@ def _beside(evidence: Evidence, place: str, fields: Sequence[str]) -> str:
             *(as_printed(getattr(row, field)) for field in theirs),
             evidence.name(design, TARGET),
             *evidence.cells(design, fields, TARGET),
+            *([number(_engine_gates(evidence, design))] if with_engines else []),
         ]
         for row in printed.figures
         if (design := row.nearest)
     ]
-    return table([*headings, "ours", *(f">{FIELDS[f].unit_for('GE')}" for f in fields)], lines)
+    headings += ["ours", *(f">{FIELDS[f].unit_for('GE')}" for f in fields)]
+    return table(headings + [">engine's GE"] * with_engines, lines)
 
 
 def aradi(evidence: Evidence) -> Answer:
@@ -187,11 +189,13 @@ def aes_lbbb(evidence: Evidence) -> Answer:
         ours, other = (_engine_gates(evidence, design) for design in ("aes-lbbb-serial", base))
         return theirs, _noisy(ours / other if ours and other else None)
 
+    fields = "area", "ffs", "fmax_mhz", "energy_pj_per_bit"
     return Answer(
         "Is AES-LBBB the smaller mode as an ASIC?",
         "The paper used the same library. It counts a byte-serial engine with scan flip-flops, and "
         "no API or copy of the key. So our ratios are between the engines' shares of the area, "
-        "which are approximate. The table below them has each whole core, with its interface.",
+        "which are approximate. A share can include logic from outside its engine, so a mode can "
+        "even come out smaller than AES alone.",
         [
             below(
                 "AES-LBBB takes fewer gates than Remus-N2",
@@ -203,7 +207,11 @@ def aes_lbbb(evidence: Evidence) -> Answer:
                 1.25,
             ),
         ],
-        [_beside(evidence, "Table 4", ("area", "ffs", "fmax_mhz", "energy_pj_per_bit"))],
+        [
+            "The last column has each engine's share. Our other figures are for the whole core, "
+            "with its interface.",
+            _beside(evidence, "Table 4", fields, with_engines=True),
+        ],
     )
 
 

@@ -18,7 +18,7 @@ from results_evidence import (
 )
 
 from cipherbench.db.figures.formats import MISSING, number
-from cipherbench.db.views.published import PrintedFigure, papers
+from cipherbench.db.views.published import ROUTED_TARGET, PrintedFigure, papers
 
 PAGE_NAME = "results-papers.md"
 _LLAMA_PIPELINES = ("llama-16d1u-x2", "llama-8d2u-x2", "llama-4d4u-x2")
@@ -59,6 +59,22 @@ def at_least(text: str, paper: Ratio, here: Ratio, limit: float) -> Claim:
     return Claim(text, paper, here, here.at_least(limit))
 
 
+def _smaller(
+    evidence: Evidence,
+    text: str,
+    paper: Ratio,
+    designs: tuple[str, str],
+    target: str = ROUTED_TARGET,
+    limit: float = 1,
+) -> Claim:
+    """Logic decides. But the papers count LUTs, so it is said if those would decide otherwise."""
+    claim = below(text, paper, evidence.ratio(*designs, "logic", target), limit)
+    in_luts = evidence.ratio(*designs, "area", target)
+    if in_luts.below(limit) == claim.verdict:
+        return claim
+    return claim._replace(aside=f"in LUTs alone it {in_luts.below(limit)}, at {in_luts}")
+
+
 def _comparison(evidence: Evidence, design: str, base: str) -> str:
     ratios = {name: evidence.ratio(design, base, field) for field, name in _COMPARED.items()}
     if any(ratio.value is None for ratio in ratios.values()):
@@ -83,20 +99,16 @@ def _llama_against(evidence: Evidence, gcm: str) -> tuple[str, list[Claim]]:
     equal = _quickest(evidence, able) if able and measured else None
     obstacle = f"{UNTESTABLE}: no LLAMA has that throughput" if measured else UNMEASURED
 
-    def claim(text: str, paper: Ratio | str, field: str) -> Claim:
-        if equal is None:
-            return Claim(text, paper, verdict=obstacle)
-        return below(text, paper, evidence.ratio(equal, gcm, field))
-
     name = code(equal) if equal else "LLAMA"
-    claims = [
-        claim(
-            f"{name} is smaller than {code(gcm)} at equal throughput",
-            _llama_in_paper("area"),
-            "logic",
-        ),
-        claim(f"{name} answers sooner than {code(gcm)}", _LLAMA_LATENCY_IN_PAPER, "latency_ns"),
-    ]
+    size = f"{name} is smaller than {code(gcm)} at equal throughput", _llama_in_paper("area")
+    latency = f"{name} answers sooner than {code(gcm)}", _LLAMA_LATENCY_IN_PAPER
+    if equal is None:
+        claims = [Claim(*size, verdict=obstacle), Claim(*latency, verdict=obstacle)]
+    else:
+        claims = [
+            _smaller(evidence, *size, (equal, gcm)),
+            below(*latency, evidence.ratio(equal, gcm, "latency_ns")),
+        ]
     smaller, quicker = ({HOLDS: "yes", FAILS: "no"}.get(c.verdict, c.verdict) for c in claims)
     shown = dict.fromkeys((equal or _LLAMA_PIPELINES[0], _quickest(evidence, _LLAMA_PIPELINES)))
     ratios = " ".join(_comparison(evidence, design, gcm) for design in shown)
@@ -119,10 +131,11 @@ def llama(evidence: Evidence) -> Answer:
                 evidence.ratio(line, gcm, "throughput_mbps"),
                 EQUAL,
             ),
-            below(
+            _smaller(
+                evidence,
                 f"{code(line)} is smaller than {code(gcm)}",
                 _llama_in_paper("area"),
-                evidence.ratio(line, gcm, "logic"),
+                (line, gcm),
             ),
             below(
                 f"{code(line)} answers sooner than {code(gcm)}",
@@ -179,12 +192,15 @@ def elmd(evidence: Evidence) -> Answer:
     def in_paper(field: str, name: str = "ELmD(6,6)", base: str = "ELmD(10,10)") -> Ratio:
         return paper_ratio("Slide 12", name, base, field)
 
+    def sized(text: str, paper: Ratio, design: str, base: str, limit: float = 1) -> Claim:
+        text += f", on {AREA_TARGET}"
+        return _smaller(evidence, text, paper, (design, base), AREA_TARGET, limit)
+
     def smaller(text: str, design: str, opponent: str, limit: float = 1) -> Claim:
         base = _published("Slide 12", opponent).nearest
         assert base is not None
         theirs = in_paper("area", "ELmD(6,6)" if design == short else "ELmD(10,10)", opponent)
-        ours = evidence.ratio(design, base, "logic", AREA_TARGET)
-        return below(f"{text}, on {AREA_TARGET}", theirs, ours, limit)
+        return sized(text, theirs, design, base, limit)
 
     short, full, gcm = "elmd-6-6-pipe", "elmd-10-10-pipe", "aes128-gcm-pipe"
     iterative = "elmd-6-6-iter", "elmd-10-10-iter"
@@ -193,16 +209,13 @@ def elmd(evidence: Evidence) -> Answer:
         bullets(
             [
                 "**Both variants of ELmD are broken, and neither should be used**: see their "
-                "[security status](method.md#security-status).",
+                "[security status](method.md#security-status). So the slides' claim that ELmD(6,6) "
+                "is about as secure as OCB3 does not hold.",
                 *(_comparison(evidence, *pair) for pair in ((short, full), iterative)),
             ]
         ),
         [
-            below(
-                f"ELmD(6,6) is smaller than ELmD(10,10), on {AREA_TARGET}",
-                in_paper("area"),
-                evidence.ratio(short, full, "logic", AREA_TARGET),
-            ),
+            sized("ELmD(6,6) is smaller than ELmD(10,10)", in_paper("area"), short, full),
             below(
                 "ELmD(6,6) answers in fewer cycles than ELmD(10,10)",
                 in_paper("latency_cycles"),
@@ -215,11 +228,11 @@ def elmd(evidence: Evidence) -> Answer:
                 EQUAL,
             ),
             smaller("ELmD(6,6) is smaller than OCB3", short, "OCB3"),
-            below(
-                "ELmD(10,10) is competitive in area with AES-GCM "
-                f"(taken as under 1.25×), on {AREA_TARGET}",
+            sized(
+                "ELmD(10,10) is competitive in area with AES-GCM (taken as under 1.25×)",
                 Ratio(5225 / 4770),
-                evidence.ratio(full, gcm, "logic", AREA_TARGET),
+                full,
+                gcm,
                 1.25,
             ),
             below(
@@ -234,7 +247,8 @@ def elmd(evidence: Evidence) -> Answer:
         [
             "The first three claims are our reading of the slides' table, and the rest are their "
             "conclusions. The slides' AES-GCM is another group's, on a Virtex-5, and their ratio "
-            "to its area is in slices. All our pipelines have three stages to a round.",
+            "to its area is in slices. The limit of 1.25× is ours, since the slides give none. All "
+            "our pipelines have three stages to a round.",
             evidence.figures([short, full, gcm, *_ELMD_OPPONENTS, *iterative]),
         ],
     )

@@ -1,18 +1,20 @@
 """The questions that an engineer asks, and who wins each on every target and in every unit."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from markdown_blocks import code, table
-from results_evidence import Evidence
+from results_evidence import CELLS_NOISE, CELLS_TARGET, CLOSE, CONGESTED, TOO_LARGE, Evidence
 
 from cipherbench.db.figures.criteria import METRICS, Criteria
 from cipherbench.db.figures.formats import MISSING
 from cipherbench.db.figures.rows import Row
-from cipherbench.db.ranking import ranges_overlap, rank
+from cipherbench.db.ranking import rank
 from cipherbench.db.views.published import ROUTED_TARGET
 
 # The second counts LUTs alone.
 _PER_SIZE, _SIZE = ("tp_logic", "tpa"), ("logic", "area")
+_FULL_TAG_BITS = 128
 
 
 class Question(NamedTuple):
@@ -22,10 +24,10 @@ class Question(NamedTuple):
     """The first decides, and the other is the same figure in another unit."""
 
 
-LONG = Question("throughput per area on long messages", "long", _PER_SIZE)
-SHORT = Question("throughput per area at 64 bytes", "64", _PER_SIZE)
+LONG = Question("throughput per logic on long messages", "long", _PER_SIZE)
+SHORT = Question("throughput per logic at 64 bytes", "64", _PER_SIZE)
 FASTEST = Question("most throughput", "long", ("throughput",))
-SMALLEST = Question("least area", "long", _SIZE)
+SMALLEST = Question("least logic", "long", _SIZE)
 QUICKEST = Question("least latency", "64", ("latency",))
 QUESTIONS = (LONG, SHORT, FASTEST, SMALLEST, QUICKEST)
 
@@ -40,20 +42,33 @@ def answers(evidence: Evidence, question: Question, **fields: object) -> list[Ro
     return choices(evidence, **{"by": question.metrics[0], "size": question.size} | fields)
 
 
+def with_warnings(row: Row) -> str:
+    """The design's name, with what an engineer must know before choosing it."""
+    warnings = [
+        *["fragile"] * (row.conformance == "fragile"),
+        *["restricted"] * row.restricted,
+        *["security unknown"] * (row.security_status == "unknown"),
+        *[f"{row.tag_bits}-bit tag"] * (row.tag_bits < _FULL_TAG_BITS),
+    ]
+    return code(row.design) + f" ({', '.join(warnings)})" * bool(warnings)
+
+
+def rivals(evidence: Evidence, rows: Sequence[Row], by: str) -> list[Row]:
+    """The designs of other ciphers that noise cannot tell from the first row."""
+    best = rows[0]
+    return [row for row in rows if row.cipher != best.cipher and evidence.ties(best, row, by)]
+
+
 class Contest(NamedTuple):
     target: str
     by: str
     rows: list[Row]
+    rivals: list[Row]
 
     @property
-    def leaders(self) -> list[Row]:
-        """The best, and those that noise cannot tell from it."""
-        best = self.rows[0]
-        return [
-            row
-            for row in self.rows
-            if row.value(self.by) == best.value(self.by) or ranges_overlap(best, row, self.by)
-        ]
+    def leaders(self) -> list[str]:
+        """The best cipher, and those that tie with it."""
+        return list(dict.fromkeys(row.cipher for row in (self.rows[0], *self.rivals)))
 
     def __str__(self) -> str:
         counts_luts = self.by in (_PER_SIZE[1], _SIZE[1])
@@ -69,28 +84,37 @@ def contests(evidence: Evidence, question: Question) -> list[Contest]:
             rows = answers(evidence, question, target=target, by=by)
             # On standard cells the logic is the area.
             if rows and (by == question.metrics[0] or rows[0].luts is not None):
-                found.append(Contest(target, by, rows))
+                found.append(Contest(target, by, rows, rivals(evidence, rows, by)))
     return found if found and found[0].target == ROUTED_TARGET else []
 
 
 class Robustness(NamedTuple):
-    winner: Row
+    first: Contest
     kept: list[Contest]
+    tied: list[Contest]
     lost: list[Contest]
+
+    @property
+    def cipher(self) -> str:
+        return self.first.leaders[0]
 
 
 def robustness(evidence: Evidence, question: Question) -> Robustness | None:
-    """Whether the winner's cipher wins elsewhere. A target that has not tried it says nothing."""
-    if not (held := contests(evidence, question)):
+    """Whether a clear winner's cipher wins elsewhere. A target that has not tried it is silent."""
+    held = contests(evidence, question)
+    if not held or held[0].rivals:
         return None
-    winner, kept, lost = held[0].rows[0], [], []
+    found, winner = Robustness(held[0], [], [], []), held[0].rows[0].design
     for contest in held[1:]:
-        tried = evidence.candidates.get((winner.design, contest.target))
-        if any(row.cipher == winner.cipher for row in contest.leaders):
-            kept += [contest] if len({row.cipher for row in contest.rows}) > 1 else []
-        elif tried and not tried.stale:
-            lost.append(contest)
-    return Robustness(winner, kept, lost)
+        was_ranked = any(row.design == winner for row in contest.rows)
+        if found.cipher not in contest.leaders:
+            if was_ranked or evidence.absence(winner, contest.target) in (TOO_LARGE, CONGESTED):
+                found.lost.append(contest)
+        elif contest.rivals:
+            found.tied.append(contest)
+        elif len({row.cipher for row in contest.rows}) > 1:
+            found.kept.append(contest)
+    return found
 
 
 def section(evidence: Evidence) -> list[str]:
@@ -98,15 +122,18 @@ def section(evidence: Evidence) -> list[str]:
     for question in QUESTIONS:
         for contest in contests(evidence, question):
             best, figure = contest.rows[0], METRICS[contest.by]
-            said = f"{code(best.design)}, {figure.text(best)} (of {len(contest.rows)})"
-            cells.setdefault(str(contest), {})[question] = said
+            said = f"{with_warnings(best)}, {figure.text(best)} (of {len(contest.rows)})"
+            close = f"; {CLOSE}: {code(*(row.design for row in contest.rivals))}"
+            cells.setdefault(str(contest), {})[question] = said + close * bool(contest.rivals)
     lines = ([name, *(row.get(q, MISSING) for q in QUESTIONS)] for name, row in cells.items())
     return [
         "## The winners on each target",
-        "Each cell has the best design, its figure, and how many designs took part. The figures "
-        "are in Mbit/s per unit of area, Mbit/s, units of area and nanoseconds. Broken ciphers and "
-        "restricted designs are left out. Targets differ in which designs they have "
-        "([coverage](#coverage)), so the findings count a win as lost only on a target where the "
-        "winner was tried.",
+        "Each cell has the best design, its figure, and how many designs took part. Throughput is "
+        "in Mbit/s and latency in nanoseconds. A row that says so counts LUTs in place of logic. "
+        "Broken ciphers and restricted designs are left out. Targets differ in which designs they "
+        "have ([coverage](#coverage)), so the findings count a win as lost only on a target where "
+        "the winner was tried.",
+        f"{evidence.noise_rule()} On `{CELLS_TARGET}`, figures within {CELLS_NOISE:.0%} of each "
+        f"other are {CLOSE}.",
         table(["target", *(question.title for question in QUESTIONS)], sorted(lines)),
     ]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from markdown_blocks import code, table
 
-from cipherbench.db.figures.criteria import Criteria
+from cipherbench.db.figures.criteria import METRICS, Criteria
 from cipherbench.db.figures.formats import MISSING, number
 from cipherbench.db.figures.rows import NOISE_SEEDS, Row, row_of
 from cipherbench.db.figures.summary import FIELDS
@@ -16,7 +16,9 @@ from cipherbench.db.views.published import ROUTED_TARGET
 HOLDS, FAILS = "holds", "does not hold"
 CLOSE, UNMEASURED, UNTESTABLE = "too close to call", "not measured yet", "cannot be tested here"
 TOO_LARGE, CONGESTED = "does not fit", "not routed in time"
-AREA_TARGET = "xc7"
+AREA_TARGET, CELLS_TARGET = "xc7", "nangate45"
+CELLS_NOISE = 0.05
+"""A ratio this near its limit decides nothing. docs/standard-cells.md has the measured noise."""
 EQUAL = 0.9
 """The share of a throughput that counts as equal to it."""
 _SHOWN = (
@@ -74,6 +76,11 @@ class Claim(NamedTuple):
     paper: Ratio | str
     here: Ratio = Ratio(None)
     verdict: str = UNTESTABLE
+    aside: str = ""
+    """What a reader must know beside the verdict."""
+
+    def __str__(self) -> str:
+        return f"{self.text} ({self.aside})" if self.aside else self.text
 
 
 class Evidence:
@@ -128,6 +135,17 @@ class Evidence:
         spreads = {1: ours.over(theirs), 0: Spread(), -1: theirs.over(ours)}
         return Ratio(over / under, spreads[FIELDS[field].metric.clock_exponent])
 
+    def ties(self, one: Row, other: Row, by: str) -> bool:
+        """Whether noise could put two rows of a ranking in either order."""
+        (low, high), (other_low, other_high) = self._range(one, by), self._range(other, by)
+        return low <= other_high and other_low <= high
+
+    def _range(self, row: Row, by: str) -> list[float]:
+        noise = self.noise if METRICS[by].metric.clock_exponent else 0
+        if row.target == CELLS_TARGET:
+            noise = CELLS_NOISE / 2
+        return row.range_of(by) or [(row.value(by) or 0) * (1 + end) for end in (-noise, noise)]
+
     def cells(self, design: str, fields: Sequence[str], target: str = ROUTED_TARGET) -> list[str]:
         """Its figures as text, or the reason for none."""
         if row := self.row(design, target):
@@ -135,23 +153,23 @@ class Evidence:
         return [self.absence(design, target), *[MISSING] * (len(fields) - 1)]
 
     def figures(self, designs: Sequence[str]) -> str:
-        top = ["design", f">LUTs on {AREA_TARGET}", f">LUTs on {ROUTED_TARGET}"]
+        top = ["design", f">LUTs on {AREA_TARGET}", f">logic on {AREA_TARGET}"]
+        top.append(f">LUTs on {ROUTED_TARGET}")
         lines = (
             [
                 self.name(d),
-                number(self.value(d, "area", AREA_TARGET)),
+                *(number(self.value(d, field, AREA_TARGET)) for field in ("area", "logic")),
                 *self.cells(d, ["area", *_SHOWN]),
             ]
             for d in designs
         )
         return table([*top, *headings(_SHOWN)], lines)
 
-    def rule(self) -> str:
-        equal = f"{EQUAL}× of a throughput counts as equal to it."
+    def noise_rule(self) -> str:
         if not self._spreads:
-            return f"{equal} No design has {NOISE_SEEDS} seeds yet, so no verdict allows for noise."
-        said = f"{equal} A claim is {CLOSE} if clocks within the two designs' ranges over seeds "
-        said += "would give either verdict."
+            return f"No design has {NOISE_SEEDS} seeds yet, so no verdict allows for noise."
+        said = f"A comparison is {CLOSE} if clocks within the two designs' ranges over seeds "
+        said += "would decide it either way."
         routed = (row for row in self._rows.values() if row.target == ROUTED_TARGET)
         if all(row.design in self._spreads for row in routed):
             return said
@@ -164,5 +182,5 @@ class Evidence:
 def claims_table(claims: Iterable[Claim]) -> str:
     return table(
         ["claim", ">paper", ">here", "verdict"],
-        ([c.text, str(c.paper), str(c.here), f"**{c.verdict}**"] for c in claims),
+        ([str(c), str(c.paper), str(c.here), f"**{c.verdict}**"] for c in claims),
     )

@@ -18,15 +18,15 @@ from results_contests import (
     Question,
     answers,
     choices,
+    rivals,
     robustness,
+    with_warnings,
 )
-from results_evidence import CLOSE, FAILS, HOLDS, UNMEASURED, Evidence
+from results_evidence import CELLS_TARGET, CLOSE, FAILS, HOLDS, UNMEASURED, Evidence, Wanted
 
 from cipherbench.db.figures.criteria import METRICS
 from cipherbench.db.figures.rows import Row
 from cipherbench.db.views.published import ROUTED_TARGET
-
-_CELLS = results_cells.TARGET
 
 
 def _listed(items: Iterable[str]) -> str:
@@ -34,101 +34,108 @@ def _listed(items: Iterable[str]) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
-def _named(row: Row) -> str:
-    """With what an engineer must know before choosing it."""
-    warnings = [
-        *["fragile"] * (row.conformance == "fragile"),
-        *["restricted"] * row.restricted,
-        *["security not assessed"] * (row.security_status == "unknown"),
-    ]
-    return code(row.design) + f" ({', '.join(warnings)})" * bool(warnings)
-
-
-def _best(rows: Sequence[Row], by: str) -> str:
+def _best(evidence: Evidence, rows: Sequence[Row], by: str) -> str:
     if not rows:
         return UNMEASURED
-    best, *tied = Contest(rows[0].target, by, list(rows)).leaders
-    figure = METRICS[by]
-    unit = {"logic": "GE" if best.luts is None else "LUTs and flip-flops", "latency": "ns"}
-    said = f"{_named(best)}, with {figure.text(best)} {unit.get(by, figure.unit_for('LUTs'))}"
-    rivals = [code(row.design) for row in tied if row.cipher != best.cipher]
-    return said + (f", within noise of {_listed(rivals)}" if rivals else "")
+    best, figure = rows[0], METRICS[by]
+    size = "GE" if best.luts is None else "LUTs and flip-flops"
+    unit = {"logic": size, "latency": "ns"}.get(by, figure.unit_for("LUTs"))
+    said = f"{with_warnings(best)}, with {figure.text(best)} {unit}"
+    tied = [code(row.design) for row in rivals(evidence, rows, by)]
+    return said + (f", within noise of {_listed(tied)}" if tied else "")
 
 
 def _choice(evidence: Evidence, question: Question) -> str:
     by, rows = question.metrics[0], answers(evidence, question)
     standard = [row for row in rows if row.security_status == "standard"]
-    also = f" Of the standard ciphers it is {_best(standard, by)}."
-    return f"{_best(rows, by)}." + also * bool(standard and standard[0] is not rows[0])
+    also = f"; of the standard ciphers it is {_best(evidence, standard, by)}"
+    return _best(evidence, rows, by) + also * bool(standard and standard[0] is not rows[0]) + "."
 
 
 def long_messages(evidence: Evidence) -> str:
     return (
-        f"**Long messages:** the best throughput per area is {_choice(evidence, LONG)} "
+        f"**On long messages**, the most efficient design is {_choice(evidence, LONG)} "
         f"The fastest is {_choice(evidence, FASTEST)}"
     )
 
 
 def short_messages(evidence: Evidence) -> str:
-    return f"**64-byte messages:** the best throughput per area is {_choice(evidence, SHORT)}"
+    return f"**On 64-byte messages**, the most efficient design is {_choice(evidence, SHORT)}"
 
 
-def least_area(evidence: Evidence) -> str:
-    on_cells = _best(answers(evidence, SMALLEST, target=_CELLS), "logic")
-    return f"**Least area** is {_choice(evidence, SMALLEST)} On `{_CELLS}` it is {on_cells}."
+def least_logic(evidence: Evidence) -> str:
+    on_cells = _best(evidence, answers(evidence, SMALLEST, target=CELLS_TARGET), "logic")
+    return (
+        f"**The smallest** design is {_choice(evidence, SMALLEST)} "
+        f"The smallest on `{CELLS_TARGET}` is {on_cells}."
+    )
 
 
 def least_latency(evidence: Evidence) -> str:
     engines = answers(evidence, QUICKEST, ports="full-block", restricted=True)
     return (
-        f"**Least latency** for 64 bytes is {_choice(evidence, QUICKEST)} Of the engines for "
-        f"memory, which have no API, it is {_best(engines, 'latency')}."
+        f"**The quickest** to answer a 64-byte message is {_choice(evidence, QUICKEST)} The "
+        f"quickest engine for memory, which has no API, is {_best(evidence, engines, 'latency')}."
     )
 
 
 def least_energy(evidence: Evidence) -> str:
-    long, short = (choices(evidence, target=_CELLS, by="energy", size=s) for s in ("long", "64"))
-    return (
-        f"**Least energy** on `{_CELLS}` is {_best(long, 'energy')}. "
-        f"For 64-byte messages it is {_best(short, 'energy')}."
+    long, short = (
+        _best(evidence, choices(evidence, target=CELLS_TARGET, by="energy", size=size), "energy")
+        for size in ("long", "64")
     )
+    return (
+        f"**The most frugal** design on `{CELLS_TARGET}` is {long}, on long messages. "
+        f"On 64-byte messages it is {short}."
+    )
+
+
+def _among(contest: Contest, first: Contest) -> str:
+    """A win over fewer designs says less."""
+    fewer = len(contest.rows) < len(first.rows)
+    return f"on {contest}" + f" among {len(contest.rows)} designs" * fewer
 
 
 def wins_that_hold(evidence: Evidence) -> str:
     wins = [
-        f"{found.winner.cipher} for {question.title} (also on {_listed(map(str, found.kept))})"
+        f"{found.cipher} for {question.title} "
+        f"(also {_listed(_among(contest, found.first) for contest in found.kept)})"
         for question in QUESTIONS
-        if (found := robustness(evidence, question)) and found.kept and not found.lost
+        if (found := robustness(evidence, question))
+        and found.kept
+        and not (found.lost or found.tied)
     ]
     return f"**Wins that hold** wherever they were tried: {'; '.join(wins) or 'none'}."
 
 
 def wins_that_fall(evidence: Evidence) -> str:
-    losses = []
+    falls = []
     for question in QUESTIONS:
-        if (found := robustness(evidence, question)) and found.lost:
+        if (found := robustness(evidence, question)) and (found.lost or found.tied):
             places: dict[str, list[str]] = {}
-            for contest in found.lost:
-                places.setdefault(contest.rows[0].cipher, []).append(str(contest))
-            to = _listed(f"to {cipher} on {_listed(where)}" for cipher, where in places.items())
-            losses.append(f"for {question.title}, {found.winner.cipher} loses {to}")
-    return f"**Wins that depend on the target or the unit:** {'; '.join(losses) or 'none'}."
+            for verb, where in (("loses to", found.lost), ("ties with", found.tied)):
+                for contest in where:
+                    other = next(cipher for cipher in contest.leaders if cipher != found.cipher)
+                    places.setdefault(f"{verb} {other}", []).append(f"on {contest}")
+            outcomes = _listed(f"{what} {_listed(on)}" for what, on in places.items())
+            falls.append(f"for {question.title}, {found.cipher} {outcomes}")
+    return f"**Wins that depend on the target or the unit:** {'; '.join(falls) or 'none'}."
 
 
 def ours_and_public(evidence: Evidence) -> str:
-    sides = {question: results_public.best_of_each(evidence, question) for question in QUESTIONS}
-    contested = {question: pair for question, pair in sides.items() if pair}
-    if not contested:
+    outcomes: dict[str, list[str]] = {}
+    for question in QUESTIONS:
+        if pair := results_public.best_of_each(evidence, question):
+            better = pair.better(evidence, question.metrics[0])
+            rival = f" ({code(pair.public.design)})" * (better != "ours")
+            outcomes.setdefault(better, []).append(question.title + rival)
+    if not outcomes:
         return f"**Against public cores**, ours are {UNMEASURED}."
-    lost = [
-        f"{question.title} (to {code(pair.public.design)})"
-        for question, pair in contested.items()
-        if pair.public_wins(question.metrics[0])
-    ]
+    verbs = {"public": "loses", CLOSE: "ties", "ours": "wins"}
+    said = (f"{verb} on {_listed(outcomes[it])}" for it, verb in verbs.items() if it in outcomes)
     return (
         f"**Against [public cores]({results_public.PAGE_NAME})**, our best design "
-        + (f"loses on {_listed(lost)}." if lost else "loses on none of these questions.")
-        + " We tuned ours on these tools, and their authors did not."
+        f"{'. It '.join(said)}. We tuned ours on these tools, and their authors did not."
     )
 
 
@@ -137,11 +144,12 @@ def papers(evidence: Evidence) -> str:
     claims = [claim for question in asked for claim in question(evidence).claims]
     verdicts = Counter(claim.verdict for claim in claims)
     undecided = len(claims) - verdicts[HOLDS] - verdicts[FAILS] - verdicts[CLOSE]
-    fallen = "; ".join(claim.text for claim in claims if claim.verdict == FAILS)
+    fallen = "".join(f"\n  - {claim}" for claim in claims if claim.verdict == FAILS)
     return (
-        f"**Of [the papers' claims]({results_claims.PAGE_NAME})**, {verdicts[HOLDS]} of "
-        f"{len(claims)} hold for our cores ({CLOSE}: {verdicts[CLOSE]}; no verdict: {undecided}). "
-        f"These do not hold: {fallen or 'none'}."
+        f"**We put {len(claims)} [claims from the papers]({results_claims.PAGE_NAME})** to our "
+        f"cores, and {verdicts[HOLDS]} hold ({CLOSE}: {verdicts[CLOSE]}; not measured, or not "
+        f"testable here: {undecided}). "
+        + (f"These do not hold:{fallen}" if fallen else "None fails.")
     )
 
 
@@ -156,11 +164,31 @@ def broken(evidence: Evidence) -> str:
     )
 
 
-SCOPE = (
-    f"These are for authenticated encryption under a loaded key, on `{ROUTED_TARGET}` (a Lattice "
-    "ECP5) unless a target is named. Broken ciphers and restricted designs are left out."
-)
+def _could_win(evidence: Evidence, design: str) -> bool:
+    known = (c.result for (name, _), c in evidence.candidates.items() if name == design)
+    return all(r.facts.kind == "aead" and r.security.status != "broken" for r in known)
+
+
+def scope(evidence: Evidence, wanted: Wanted) -> str:
+    """What the findings cover, and how many of the designs that could change them are missing."""
+    missing = Counter(
+        target
+        for design, target in wanted
+        if not evidence.row(design, target)
+        and evidence.absence(design, target) == UNMEASURED
+        and _could_win(evidence, design)
+    )
+    gaps = [f"{missing[t]} on `{t}`" for t in (ROUTED_TARGET, CELLS_TARGET) if missing[t]]
+    return (
+        f"These findings are for authenticated encryption on `{ROUTED_TARGET}` (a Lattice ECP5), "
+        f"or on `{CELLS_TARGET}` (standard cells) where they say so. The key is already loaded, if "
+        "the core can keep one. Efficiency is throughput per unit of logic, which is LUTs plus "
+        "flip-flops, or gate equivalents (GE) on standard cells. Broken ciphers are left out, and "
+        "so are restricted designs but for the memory engines."
+    ) + (f" **Designs not measured yet could change a winner**: {_listed(gaps)}." if gaps else "")
+
+
 CHOICES: tuple[Callable[[Evidence], str], ...] = (
-    *(long_messages, short_messages, least_area, least_latency, least_energy),
+    *(long_messages, short_messages, least_logic, least_latency, least_energy),
 )
 FINDINGS = (*CHOICES, wins_that_hold, wins_that_fall, ours_and_public, papers, broken)

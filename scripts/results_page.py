@@ -9,7 +9,7 @@ import results_papers
 import results_public
 from markdown_blocks import bullets, code, page, table
 from results_evidence import CONGESTED, TOO_LARGE, UNMEASURED, Evidence, Wanted
-from results_findings import FINDINGS, SCOPE
+from results_findings import FINDINGS, scope
 
 from cipherbench.db.figures.criteria import Criteria
 from cipherbench.db.figures.formats import MISSING
@@ -57,7 +57,7 @@ def _results(evidence: Evidence, wanted: Wanted) -> list[str]:
     return [
         "# Results",
         "## Findings",
-        SCOPE,
+        scope(evidence, wanted),
         bullets(finding(evidence) for finding in FINDINGS),
         "The evidence is on this page, in [our cores and the field's]"
         f"({results_public.PAGE_NAME}) and in [the papers' claims]({results_claims.PAGE_NAME}). "
@@ -153,12 +153,19 @@ def _coverage(evidence: Evidence, wanted: Wanted) -> list[str]:
     return [
         "## Coverage",
         table([*headings, f">{CONGESTED}", UNMEASURED], lines),
-        bullets(
-            f"{code(design)} has no figures on {target}: {markdown_text(found.left_out)}"
-            for (design, target), found in evidence.candidates.items()
-            if found.left_out
-        ),
+        bullets(_left_out(evidence)),
         "`make reference` measures what is missing or stale, and `make docs` renews this page.",
+    ]
+
+
+def _left_out(evidence: Evidence) -> list[str]:
+    designs: dict[tuple[str, str], list[str]] = {}
+    for (design, target), found in evidence.candidates.items():
+        if found.left_out:
+            designs.setdefault((target, markdown_text(found.left_out)), []).append(design)
+    return [
+        f"{code(*names)} {'have' if names[1:] else 'has'} no figures on {target}: {reason}"
+        for (target, reason), names in designs.items()
     ]
 
 

@@ -3,7 +3,7 @@
 import results_cells
 from markdown_blocks import bullets, table
 from results_claims import QUESTIONS
-from results_evidence import Evidence, Wanted, claims_table
+from results_evidence import EQUAL, Evidence, Wanted, claims_table
 
 from cipherbench.db.figures.formats import MISSING, as_printed, number
 from cipherbench.db.views.published import ROUTED_TARGET, PrintedFigure, PrintedTable, papers
@@ -37,8 +37,9 @@ def _on_fpgas(evidence: Evidence) -> list[str]:
     blocks = [
         "## On FPGAs",
         f"Figures are for {ROUTED_TARGET} unless a target is named. Our ratios of size are in "
-        "logic, which counts flip-flops as well as LUTs. The papers' are in their own units.",
-        evidence.rule(),
+        "[logic](method.md#logic), which counts flip-flops as well as LUTs. The papers' are in "
+        "their own units. A claim says so where LUTs alone would give another verdict.",
+        f"{EQUAL}× of a throughput counts as equal to it. {evidence.noise_rule()}",
     ]
     for question in QUESTIONS:
         found = question(evidence)
@@ -58,7 +59,7 @@ def _papers(evidence: Evidence, wanted: Wanted) -> list[str]:
         blocks += [f"### {paper.title}", f"{paper.citation}."]
         for printed in paper.tables:
             if printed.clock_target != ROUTED_TARGET:
-                blocks.append(f"**{printed.place}** stands [above](#on-standard-cells).")
+                blocks.append(f"For **{printed.place}**, see [above](#on-standard-cells).")
                 continue
             headings = ["as published", f">{printed.area_unit}", ">MHz", ">Mbit/s"]
             headings += [">latency cycles", "ours", f">area on {printed.area_target}"]

@@ -3,13 +3,12 @@
 from typing import NamedTuple
 
 from markdown_blocks import code, table
-from results_contests import QUESTIONS, Question, answers, choices
+from results_contests import QUESTIONS, Question, answers, choices, with_warnings
 from results_evidence import AREA_TARGET, CLOSE, UNMEASURED, Evidence, Ratio, headings, named
 
 from cipherbench.db.figures.criteria import METRICS
 from cipherbench.db.figures.formats import MISSING, figure, number
 from cipherbench.db.figures.rows import Row
-from cipherbench.db.ranking import ranges_overlap
 from cipherbench.db.views.published import ROUTED_TARGET
 
 PAGE_NAME = "results-public.md"
@@ -21,10 +20,10 @@ class Pair(NamedTuple):
     ours: Row
     public: Row
 
-    def public_wins(self, by: str) -> bool:
-        return bool(
-            self.public.rank < self.ours.rank and self.public.value(by) != self.ours.value(by)
-        )
+    def better(self, evidence: Evidence, by: str) -> str:
+        if evidence.ties(self.ours, self.public, by):
+            return CLOSE
+        return "public" if self.public.rank < self.ours.rank else "ours"
 
 
 class _Published(NamedTuple):
@@ -67,14 +66,11 @@ def blocks(evidence: Evidence) -> list[str]:
     ]
 
 
-def _compared(title: str, pair: Pair, by: str) -> list[str]:
-    cells = (f"{code(row.design)}, {METRICS[by].text(row)}" for row in pair)
+def _compared(evidence: Evidence, title: str, pair: Pair, by: str) -> list[str]:
+    cells = (f"{with_warnings(row)}, {METRICS[by].text(row)}" for row in pair)
     ours, public = (row.value(by) for row in pair)
     ratio = Ratio(ours / public if ours and public else None)
-    better = "**public**" if pair.public_wins(by) else "ours"
-    if ours == public or ranges_overlap(pair.ours, pair.public, by):
-        better = CLOSE
-    return [title, *cells, str(ratio), better]
+    return [title, *cells, str(ratio), pair.better(evidence, by).replace("public", "**public**")]
 
 
 def _comparisons(lines: list[list[str]]) -> str:
@@ -84,14 +80,17 @@ def _comparisons(lines: list[list[str]]) -> str:
 
 def _best_against_best(evidence: Evidence) -> list[str]:
     lines = [
-        _compared(question.title, pair, question.metrics[0])
+        _compared(evidence, question.title, pair, question.metrics[0])
         for question in QUESTIONS
         if (pair := best_of_each(evidence, question))
     ]
     return [
         "## The best of each side",
         f"The figures are for `{ROUTED_TARGET}`, in Mbit/s per logic, Mbit/s, logic and "
-        "nanoseconds. Logic is LUTs plus flip-flops.",
+        "nanoseconds. Logic is LUTs plus flip-flops. Our pipelines have 128-bit ports, so the next "
+        "section is the fairer test. A public core that cannot reuse a key is timed with the "
+        "key's loading, and ours are timed without.",
+        evidence.noise_rule(),
         _comparisons(lines),
     ]
 
@@ -109,7 +108,8 @@ def _like_against_like(evidence: Evidence) -> list[str]:
     for cipher in sorted({_without_version(row) for row in choices(evidence)}):
         for question, rows in rankings.items():
             if pair := _pair([row for row in rows if _without_version(row) == cipher]):
-                lines.append(_compared(f"{cipher}: {question.title}", pair, question.metrics[0]))
+                title = f"{cipher}: {question.title}"
+                lines.append(_compared(evidence, title, pair, question.metrics[0]))
     return [
         "## The same cipher, on ports of up to 32 bits",
         "Our Ascon is the standard's Ascon-AEAD128. The public cores compute its forerunners, "

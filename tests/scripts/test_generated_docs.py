@@ -41,9 +41,9 @@ def test_the_results_pages_are_current(shipped):
 
 def test_the_readmes_table_is_current(shipped):
     text = readme_table.README.read_text(encoding="utf-8")
-    assert text == readme_table.with_headline(text, shipped[0]), "run `make docs`"
+    assert text == readme_table.with_headline(text, *shipped), "run `make docs`"
     only = candidates([result("only", luts=4321)])
-    assert "| 1 | `only` | 128 | 4,321 |" in readme_table.with_headline(text, only)
+    assert "| 1 | `only` | 128 | 4,321 |" in readme_table.with_headline(text, only, [])
 
 
 def test_the_command_reference_is_current():
@@ -143,7 +143,11 @@ def test_coarx_is_set_against_the_dedicated_cores(luts, rate, verdict, gap):
 
 def test_flip_flops_count_in_a_verdict_on_size():
     gcm, line = result("aes256-gcm-line"), result("llama-4d4u-x2-line", luts=900, ffs=900)
-    assert verdicts(page_of(gcm, line), "smaller than `aes256-gcm-line`") == ["does not hold"]
+    page = page_of(gcm, line)
+    assert verdicts(page, "smaller than `aes256-gcm-line`") == ["does not hold"]
+    aside = "is smaller than `aes256-gcm-line` (in LUTs alone it holds, at 0.90×)"
+    assert f"{aside} | 0.64× | 1.78× |" in page
+    assert f"\n  - `llama-4d4u-x2-line` {aside}" in page
 
 
 def test_a_design_with_no_long_messages_meets_its_opponent_at_its_own_size():

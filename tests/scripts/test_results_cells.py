@@ -63,6 +63,9 @@ def test_a_verdict_on_area_allows_for_noise(gates, expected):
         with_modules("remus-n2-aes-serial", aes_serial_state=900, remus_serial_engine=100),
     )
     assert verdict(section, "AES-LBBB takes fewer gates than Remus-N2") == expected
+    assert re.search(
+        rf"\| 3,635 \| `aes-lbbb-serial` \| {gates + 5000:,} .* {gates:,} \|\n", section
+    )
     assert verdict(section, "AES-LBBB takes few more gates than AES alone") == "not measured yet"
 
 
