@@ -73,7 +73,7 @@ _FULLER = {
     "clock after synthesis, and there are no seeds",
     "security_status": "The algorithm's status today. standard: NIST or an RFC specifies it. "
     "unbroken: we know of no attack that beats its claim by a wide margin. broken: there is one. "
-    "unknown: no description here gives a status",
+    "unknown: we could not judge it, or no description here gives a status",
     "conformance": "The core's grade. strict: it passes all that our cores must. api: it passes "
     "all that its interface demands. fragile: it is right, but fails under stalls, after a reset "
     "or without zeros at power-up. unsafe: it accepts a forgery or gives a wrong answer",
