@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Literal
 
 from cipherbench.db.interfaces import Strictness
+from cipherbench.db.wording import listed
 
 FaultKind = Literal[
     "accepted forgery", "wrong answer", "not refused", "leak", "hang",
@@ -40,4 +41,4 @@ def answers_are_right(faults: Collection[FaultKind]) -> bool:
 
 
 def in_words(faults: Collection[FaultKind]) -> str:
-    return " and ".join(text for kind, text in (UNSAFE | FRAGILE).items() if kind in faults)
+    return listed(text for kind, text in (UNSAFE | FRAGILE).items() if kind in faults)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from markdown_blocks import bullets, table
-from results_evidence import Evidence, Wanted, headings, named
+from markdown_blocks import bullets, code, table
+from results_evidence import Evidence, Wanted, headings
 from results_findings import CHOICES, scope
 from results_page import shipped
 
@@ -13,8 +13,8 @@ from cipherbench.db.figures.criteria import Criteria
 from cipherbench.db.figures.summary import FIELDS
 from cipherbench.db.ranking import rank
 from cipherbench.db.storage.archive import Candidate
-from cipherbench.db.views.columns import notes
 from cipherbench.db.views.exports import markdown_text
+from cipherbench.db.views.footnotes import Footnotes
 from cipherbench.db.views.outcome import leaders
 
 README = Path(__file__).parents[1] / "README.md"
@@ -32,8 +32,9 @@ def with_headline(readme: str, candidates: Iterable[Candidate], wanted: Wanted) 
     evidence = Evidence(candidates)
     ranking = rank(evidence.candidates.values(), Criteria())
     rows = ranking.rows[:_MOST_ROWS]
+    footnotes = Footnotes(rows)
     lines = (
-        ["≈" * row.near_previous + str(row.rank), named(row)]
+        ["≈" * row.near_previous + str(row.rank), code(row.design) + footnotes.beside_name(row)]
         + [FIELDS[field].text(row) for field in _FIELDS]
         for row in rows
     )
@@ -45,7 +46,7 @@ def with_headline(readme: str, candidates: Iterable[Candidate], wanted: Wanted) 
             f"design, broken and restricted ones too, in {len(ranking.rows)} rows. "
             "These are the first:",
             table([">#", "design", *headings(_FIELDS)], lines),
-            bullets(map(markdown_text, [*leaders(ranking), *notes(rows)])),
+            bullets(map(markdown_text, [*leaders(ranking), *footnotes.notes])),
         ]
     )
     text, places = _BETWEEN_MARKS.subn(lambda found: found[1] + headline + found[2], readme)

@@ -17,8 +17,9 @@ from cipherbench.db.figures.rows import NOISE_SEEDS
 from cipherbench.db.ranking import Ranking, rank
 from cipherbench.db.storage.archive import Archive, Candidate
 from cipherbench.db.storage.reference import read_reference
-from cipherbench.db.views.columns import Column, columns, notes
+from cipherbench.db.views.columns import Column, columns
 from cipherbench.db.views.exports import markdown_text
+from cipherbench.db.views.footnotes import Footnotes
 from cipherbench.db.views.outcome import outcome
 from cipherbench.db.views.published import ROUTED_TARGET
 from cipherbench.harness.cli.options import prepare_plots
@@ -87,20 +88,22 @@ def _rankings(evidence: Evidence, wanted: Wanted) -> list[str]:
         f"**Designs with no figures on {ROUTED_TARGET} yet: {absent}**, so a cipher's best may be "
         "missing. [Coverage](#coverage) names them." * bool(absent),
     ]
+    footnotes = Footnotes(rows)
     for name, ranking in rankings.items():
         command = f"    cipherbench rank --reference{_RANKINGS[name][1]}"
         blocks += [
             f"### {name}",
             command,
-            _ranking(ranking),
+            _ranking(ranking, footnotes),
             markdown_text(" ".join(outcome(ranking))),
         ]
-    blocks.append(bullets(map(markdown_text, notes(rows))))
+    blocks.append(bullets(map(markdown_text, footnotes.notes)))
     return [*blocks, *(f"![{text}]({_plot_file(name).name})" for name, text in _PLOTS.items())]
 
 
-def _ranking(ranking: Ranking) -> str:
-    shown = [c for c in columns(ranking.rows) if c.key not in ("algorithm", "author")]
+def _ranking(ranking: Ranking, footnotes: Footnotes) -> str:
+    every = footnotes.applied_to(columns(ranking.rows))
+    shown = [c for c in every if c.key not in ("algorithm", "author")]
     keys = [column.key for column in shown]
     if "fmax_mhz" not in keys:
         return f"It is {UNMEASURED}."

@@ -9,6 +9,7 @@ from cipherbench.db.figures.formats import MISSING, figure, number
 from cipherbench.db.figures.rows import NOISE_SEEDS, Row
 from cipherbench.db.figures.table import FIGURES
 from cipherbench.db.views.marks import Mark, marks, marks_of
+from cipherbench.db.wording import listed
 
 _OWN_KEYS = (
     *("rank", "target", "design", "algorithm", "bits", "security", "conformance", "origin"),
@@ -116,8 +117,8 @@ def _latency_size(rows: Sequence[Row]) -> list[str]:
     return [words] if (words := " or ".join(dict.fromkeys(sizes))) else []
 
 
-def notes(rows: Sequence[Row], brief: bool = False) -> list[str]:
-    """What a reader must know to read the rows fairly. Brief notes repeat no design's mark."""
+def notes(rows: Sequence[Row], is_explained: Callable[[Mark], bool] = lambda _: False) -> list[str]:
+    """What a reader must know to read the rows fairly. A mark that is explained gets no note."""
     said = [f"Relative figures are divided by {r.relative_to}'s." for r in rows if r.relative_to]
     units = dict.fromkeys(row.logic_unit for row in rows)
     said += [f"Logic is {' or '.join(units)}{', by target' * (len(units) > 1)}."] * bool(rows)
@@ -144,19 +145,19 @@ def notes(rows: Sequence[Row], brief: bool = False) -> list[str]:
         names = list(dict.fromkeys(r.design for r in rows if r.restricted and r.limits == limits))
         verb = "is" if len(names) == 1 else "are"
         said.append(f"{', '.join(names)} {verb} restricted: {', '.join(limits)}.")
-    return list(dict.fromkeys([*said, *_notes_of_marks(rows, brief)]))
+    return list(dict.fromkeys([*said, *_notes_of_marks(rows, is_explained)]))
 
 
-def _notes_of_marks(rows: Sequence[Row], brief: bool) -> Iterator[str]:
+def _notes_of_marks(rows: Sequence[Row], is_explained: Callable[[Mark], bool]) -> Iterator[str]:
     """A note that holds for several designs is given once."""
     groups: dict[tuple[Mark, str], list[Row]] = {}
     for row in rows:
         for mark in marks_of(row):
-            if mark.note and not (brief and mark.note_repeats_it):
+            if mark.note and not is_explained(mark):
                 groups.setdefault((mark, mark.note_for(row._replace(design=""))), []).append(row)
     for (mark, _), alike in groups.items():
-        *others, last = dict.fromkeys(row.design for row in alike)
-        subject = f"Each of {', '.join(others)} and {last}" if others else last
+        names = dict.fromkeys(row.design for row in alike)
+        subject = "Each of " * (len(names) > 1) + listed(names)
         yield mark.note_for(alike[0]._replace(design=subject))
 
 

@@ -52,7 +52,7 @@ def compare(
     }
     for size, counts in cycles.items():
         lines.append(Line(f"cycles for {size} bytes", list(map(number, counts)), key="cycles"))
-    lines.append(Line("marks", [", ".join(marks(row)) or MISSING for row in rows]))
+    lines.append(Line("marks", ["; ".join(marks(row)) or MISSING for row in rows]))
     facts = [design_facts(result.facts) for result in results]
     for name in facts[0] if facts else ():
         lines.append(Line(name, [said[name] or MISSING for said in facts]))

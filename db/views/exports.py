@@ -11,6 +11,7 @@ from cipherbench.db.figures.rows import Row
 from cipherbench.db.ranking import LeftOut, by_reason
 from cipherbench.db.records import Result
 from cipherbench.db.views.columns import columns, notes, pick_columns, share_columns
+from cipherbench.db.views.footnotes import narrowed_table
 from cipherbench.db.views.latex import latex_table, usual_keys
 from cipherbench.db.views.text import printable
 
@@ -77,9 +78,11 @@ def export_rows(
     absent = (
         f"Left out: {', '.join(names)} ({why})." for why, names in by_reason(left_out).items()
     )
-    remarks = [*outcome, *notes(rows, brief=form == "latex"), *absent]
     if form == "latex":
+        remarks = [*outcome, *notes(rows, lambda mark: mark.note_repeats_it), *absent]
         return "\n".join([*latex_table(title, rows, shown, every, remarks), ""])
+    shown, footnotes = narrowed_table(rows, shown, keeps_authors=bool(chosen))
+    remarks = [*outcome, *footnotes, *absent]
     lines = [[c.heading for c in shown], *([c.text(row) for c in shown] for row in rows)]
     return "\n".join([*_markdown(title, [c.numeric for c in shown], lines, remarks), ""])
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 from itertools import groupby
-from string import ascii_lowercase
 from textwrap import wrap
 
 from cipherbench.db.figures.rows import Row
 from cipherbench.db.views.columns import Column
+from cipherbench.db.views.footnotes import has_long_credit, letter
 from cipherbench.db.views.marks import Mark, marks_of
 from cipherbench.db.views.text import printable
 
@@ -29,7 +29,6 @@ _ESCAPES = str.maketrans(
 _LABELS = ("algorithm", "bits", "security", "conformance", "origin", "author")
 _MOST_IN_ONE_COLUMN = 6
 _HEADING_CHARACTERS = 9
-_AUTHOR_CHARACTERS = 24
 _CONTINUED = r"\centerline{\tablename~\thetable, continued}"
 # A float must fit on its page. These are for a column of the article class, in lines of notes.
 _PAGE_LINES, _CAPTION_AND_HEADING_LINES, _LINES_A_ROW, _LINE_CHARACTERS = 66, 15, 1.2, 50
@@ -62,7 +61,7 @@ def latex_table(
 
     What would not fit on one page goes on in further floats.
     """
-    if any(len(row.author) > _AUTHOR_CHARACTERS for row in rows):
+    if has_long_credit(rows):
         shown = [column for column in shown if column.key != "author"]
     letters: dict[str, str] = {}
 
@@ -70,10 +69,7 @@ def latex_table(
         if column.key != "design":
             return latex_text(column.text(row))
         found = [mark for mark in marks_of(row) if not mark.is_target_wide]
-        own = [
-            letters.setdefault(_footnote(mark, row), ascii_lowercase[len(letters) % 26])
-            for mark in found
-        ]
+        own = [letters.setdefault(_footnote(mark, row), letter(len(letters))) for mark in found]
         raised = rf"\textsuperscript{{{','.join(own)}}}" if own else ""
         alarms = "".join(rf" \textbf{{{mark.sign}}}" for mark in found if mark.alarming)
         return latex_text(row.design) + raised + alarms
@@ -82,7 +78,7 @@ def latex_table(
     keys = {column.key for column in shown}
     labels = [_grouped(c, rows) for c in every if rows and c.key in _LABELS and c.key not in keys]
     footnotes = [
-        *(rf"\textsuperscript{{{letter}}}{latex_text(text)}." for text, letter in letters.items()),
+        *(rf"\textsuperscript{{{own}}}{latex_text(text)}." for text, own in letters.items()),
         *map(latex_text, [*remarks, *labels]),
     ]
     wide = len(shown) > _MOST_IN_ONE_COLUMN or bool(

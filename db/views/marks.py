@@ -22,12 +22,24 @@ class Mark(NamedTuple):
     alarming: bool = False
     is_target_wide: bool = False
     """Every row of its target has it, so a table of text says it only in the note."""
+    is_grade: bool = False
+    """Its name stays beside the design's, even where letters stand for marks."""
 
     def text_for(self, row: Row | Summary) -> str:
         return self.text.format(**row._asdict())
 
+    def name_for(self, row: Row) -> str:
+        """The text without its reason."""
+        return self.text_for(row).partition(":")[0]
+
     def note_for(self, row: Row) -> str:
         return self.note.format(**row._asdict())
+
+    def footnote_for(self, row: Row) -> str:
+        """The name and the note in one line, which names no design."""
+        note = self.note_for(row._replace(design="it"))
+        meaning = note.partition(": ")[2] or note
+        return f"{self.name_for(row)}: {meaning}" if meaning else f"{self.text_for(row)}."
 
     @property
     def note_repeats_it(self) -> bool:
@@ -65,6 +77,7 @@ MARKS = [
         "¶",
         "fragile under stalls, a reset or power-up",
         "{design} is fragile: its answers are right, but it {conformance_reason}.",
+        is_grade=True,
     ),
     Mark(
         "as published",
@@ -79,7 +92,7 @@ MARKS = [
         lambda row: row.two_pass,
         "°",
         "two-pass: also a FIFO",
-        "A two-pass design needs a FIFO outside it, which is not in its area.",
+        "Two-pass: the design needs a FIFO outside it, which is not in its area.",
     ),
     Mark(
         "full-block",

@@ -75,7 +75,7 @@ def rank(
             for line in (*(hidden_results(table) if title else ()), *left_out_lines(left_out)):
                 say(line)
     elif rows or left_out:
-        print_ranking(title, rows, left_out, remarks)
+        print_ranking(title, rows, left_out, remarks, criteria.figure.key)
     if not rows:
         known = criteria.target in stored.listing.by_target
         say(f"Nothing to rank for {criteria}." if known else f"Nothing to rank. {NOTHING_YET}")

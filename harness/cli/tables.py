@@ -8,12 +8,12 @@ from cipherbench.db.ranking import LeftOut, rank
 from cipherbench.db.records import Result
 from cipherbench.db.storage.archive import Archive, SecurityLookup, nothing_known
 from cipherbench.db.storage.selection import Staleness
-from cipherbench.db.views.columns import columns, notes
+from cipherbench.db.views.columns import columns
 from cipherbench.db.views.details import Section
+from cipherbench.db.views.footnotes import narrowed_table
 from cipherbench.db.views.outcome import outcome
 from cipherbench.db.views.text import printable
-
-_AUTHOR_CHARACTERS = 24
+from cipherbench.harness.cli.fitted_table import fitted_lines
 
 
 def print_table(
@@ -37,19 +37,18 @@ def print_section(section: Section) -> None:
 
 
 def print_ranking(
-    title: str, rows: Sequence[Row], left_out: Sequence[LeftOut], remarks: Sequence[str]
+    title: str,
+    rows: Sequence[Row],
+    left_out: Sequence[LeftOut],
+    remarks: Sequence[str],
+    deciding: str,
 ) -> None:
     if title:
         print(printable(title))
     if rows:
-        # A list of authors would make every line too long for a terminal.
-        long = {r.design: r.author for r in rows if len(r.author) > _AUTHOR_CHARACTERS}
-        brief = [r._replace(author="see below") if r.design in long else r for r in rows]
-        shown = columns(rows)
-        cells = [[column.text(row) for column in shown] for row in brief]
-        print_table([c.heading for c in shown], cells, {c.heading for c in shown if c.numeric})
-        authors = (f"{design} is by {author}." for design, author in long.items())
-        for note in (*remarks, *notes(rows), *authors):
+        shown, notes = narrowed_table(rows, columns(rows))
+        print(*fitted_lines(rows, shown, deciding), sep="\n")
+        for note in (*remarks, *notes):
             print(printable(note))
     for line in left_out_lines(left_out):
         print(line)
@@ -85,4 +84,6 @@ def print_run(
         print()
         archive = Archive(given=groups[criteria], security=security)
         ranking = rank(archive.candidates(stale), criteria)
-        print_ranking(ranking.title, ranking.rows, ranking.left_out, outcome(ranking))
+        print_ranking(
+            ranking.title, ranking.rows, ranking.left_out, outcome(ranking), criteria.figure.key
+        )

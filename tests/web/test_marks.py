@@ -21,8 +21,10 @@ def test_on_the_site(site, verification, shown):
         assert (
             '<span class="mark">fragile: fails under stalls' in client.get(path).text
         ) == shown, path
-    for path in ["/", "/rankings.md", "/rankings.tex", "/compare?result=1"]:
+    for path in ["/", "/rankings.tex", "/compare?result=1"]:
         assert [mark in client.get(path).text for mark in MARKS] == [shown] * 3, path
+    markdown = client.get("/rankings.md").text
+    assert {part in markdown for mark in MARKS for part in mark.split(": ")} == {shown}
     assert ("fragile under stalls" in client.get("/plot.svg").text) == shown
 
 
@@ -32,7 +34,9 @@ def test_on_the_command_line(store, tmp_path):
     def printed(*words):
         return command(*words, workspace=tmp_path).stdout
 
-    assert f"guest ({', '.join(MARKS)})" in printed("rank")
+    table = printed("rank")
+    assert "guest (fragile) [a,b,c]" in table
+    assert all(part in table for mark in MARKS for part in mark.split(": "))
     (row,) = json.loads(printed("rank", "--format", "json"))
     assert (row["fails_under_stalls"], row["two_pass"]) == (True, True)
     (row,) = csv.DictReader(io.StringIO(printed("rank", "--format", "csv")))

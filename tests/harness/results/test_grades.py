@@ -47,7 +47,8 @@ def test_the_gate_fails_when_the_grade_drops_even_if_that_is_accepted(bench):
 
 def test_a_fragile_core_is_ranked_by_default_and_can_be_filtered_out(bench):
     done = changed(bench, LOSES_WORDS).add().run(status=1)
-    assert "mini (fragile: fails under stalls" in done.stdout
+    assert "mini (fragile) [a,b]" in done.stdout
+    assert "[a] fragile: its answers are right, but it fails under stalls." in done.stdout
     bench("verify", "mini", status=1)
     assert bench.standing() == {("mini", "ge"): None}
     assert [row["rank"] for row in bench.rows("--conformance", "fragile")] == [1]

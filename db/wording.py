@@ -1,0 +1,9 @@
+"""Puts several things into one phrase."""
+
+from collections.abc import Iterable
+
+
+def listed(items: Iterable[str]) -> str:
+    """As "a, b and c", with each item once."""
+    each = list(dict.fromkeys(items))
+    return " and ".join(filter(None, [", ".join(each[:-1]), *each[-1:]]))
