@@ -20,9 +20,11 @@ _BENCH = "cipherbench_replay"
 _SCRIPT = "replay.sh"
 _PROGRAM = NativeTool("verilator")
 # With these, a simulation could run a program, hold C++ of its own, or write a file.
+# Verilator expands the text once more, so a macro or directive that is left could make one of them.
 _REACHES_OUTSIDE = re.compile(
     rb'\$(?:system|c\d*|cpure|fopen|writemem[bh]|dump\w*)\b|\b(?:im|ex)port\s*"|"DPI'
-    rb"|`(?:systemc_\w+|verilator_config)"
+    rb"|`(?!(?:timescale|default_nettype|resetall|(?:end)?celldefine|(?:begin|end)_keywords"
+    rb"|(?:no)?unconnected_drive)\b)\w*"
 )
 
 
@@ -67,18 +69,22 @@ class VerilogReplay(PortReplay):
 
     def step(self, expanded: bytes) -> Step:
         """Raises FlowError for source that could do more than compute."""
-        if found := _REACHES_OUTSIDE.search(expanded):
+        # The testbench holds the names of the ports, and an escaped name may hold any code.
+        testbench = self._testbench()
+        if found := _REACHES_OUTSIDE.search(testbench.encode() + expanded):
             used = found[0].decode().strip('" ')
             raise FlowError(f"the source uses {used}, which could reach outside the simulation")
         texts = {
-            f"{_BENCH}.sv": self._testbench(),
+            f"{_BENCH}.sv": testbench,
             "main.cpp": _MAIN,
             STIMULI: self.stimuli(),
             _SCRIPT: _BUILD_AND_RUN.format(
                 compiler=shlex.join(cxx_compiler()), outputs=sum(self._outputs.values())
             ),
         }
-        return _step({EXPANDED: expanded} | {n: t.encode() for n, t in texts.items()}, RESPONSES)
+        tables = {file.name: file.content for file in self._sources.files if file.is_include}
+        files = tables | {EXPANDED: expanded} | {n: t.encode() for n, t in texts.items()}
+        return _step(files, RESPONSES)
 
     def _testbench(self) -> str:
         spelt = {port.lower(): port for port in top_ports(self._sources)}

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support import edit
+from support import edit, write
 
 RESET = "if (rst) {phase, idle, do_valid} <= 0;"
 NO_RESET = (RESET, "if (rst) {idle, do_valid} <= 0;")
@@ -92,7 +92,13 @@ def test_a_core_that_hangs_until_more_input_comes_is_not_called_unsafe(bench):
 
 
 def test_an_unsafe_verdict_is_confirmed_by_verilator(bench, with_verilator):
-    found = verdict(bench, IGNORES_A_BYTE)
+    write(bench.core / "rtl" / "words.hex", "F0000000\nE0000000\n")
+    table = 'reg [31:0] words[0:1]; initial $readmemh("words.hex", words);'
+    from_table = (
+        "mix u_mix (.x(state),",
+        f"{table}\nmix u_mix (.x(state ^ words[1] ^ 32'hE0000000),",
+    )
+    found = verdict(bench, IGNORES_A_BYTE, from_table)
     assert "simulated by Verilator, fails forged-tag-byte-3+operation-1 the same" in found["blame"]
 
 
@@ -111,3 +117,15 @@ def test_a_source_that_could_start_a_program_is_not_run(bench, with_verilator):
     found = verdict(bench, IGNORES_A_BYTE, (MIX, f"{MIX}\n{hidden}"))
     assert "could not be confirmed on the source: the source uses $system" in found["blame"]
     assert not trace.exists()
+
+
+def test_no_macro_is_left_for_verilator_to_expand_unseen(bench, with_verilator):
+    left = "`ifdef VERILATOR\n`default_nettype wire\n`LATER\n`endif\n"
+    found = verdict(bench, IGNORES_A_BYTE, ("module LWC", f"{left}module LWC"))
+    assert "the source uses `LATER" in found["blame"]
+
+
+def test_the_name_of_a_port_cannot_start_a_program(bench, with_verilator):
+    port = 'output \\spare($system("true")),.other ,'
+    hidden = ("input rst,", f"input rst,\n`ifndef VERILATOR\n{port}\n`endif\n")
+    assert "the source uses $system" in verdict(bench, IGNORES_A_BYTE, hidden)["blame"]
