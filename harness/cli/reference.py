@@ -130,8 +130,9 @@ def _from_clone(folder: Path, vectors: Sequence[Path], renewal: _Renewal) -> int
     project = PublicClone(
         clone, lambda: Runner(place, renewal.jobs, Config().time_limit), say, vectors
     )
-    labels = sorted({source.variant for source in sources if source})
-    with project.described(labels or project.labels(renewal.designs or ["*"])) as designs:
+    # Those that ship or are named must be measured. A whole repository may hold some that cannot.
+    labels = sorted({s.variant for s in sources if s}) or project.labels(renewal.designs)
+    with project.described(labels or project.labels(["*"])) as designs:
         by_name = {public.design.name: public for public in designs}
         requests = public_requests(designs, renewal.targets, renewal.seeds, say)
         written = set()

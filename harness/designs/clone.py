@@ -1,5 +1,6 @@
 """A user's clone of a public repository: where it is from, its commit, and any edits to it."""
 
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,7 +8,8 @@ from pathlib import Path
 from typing import Self
 
 from cipherbench.db.records import REPOSITORY_PATTERN
-from cipherbench.harness.designs.commit import differences_from_commit, git
+from cipherbench.flows.hdl.reader import LANGUAGES
+from cipherbench.harness.designs.commit import committed, differences_from_commit, git
 from cipherbench.harness.errors import InputError
 
 # As https://user:token@host/path, ssh://git@host:22/path, or git@host:path.
@@ -52,11 +54,17 @@ class Clone:
         return self.repository.lower() == repository.lower()
 
     def refuse_edits(self, files: Iterable[Path]) -> None:
-        """Raises unless each of the files is the clone's own, and is as the commit has it."""
+        """Raises unless each of the files is the clone's own, and is as the commit has it.
+
+        No source of the commit may be missing.
+        """
         paths = sorted({file.resolve() for file in files})
         if outside := next((path for path in paths if not path.is_relative_to(self.root)), None):
             raise InputError(f"the core needs {outside}, which is outside the clone {self.root}")
-        if edited := differences_from_commit(self.root, paths):
+        # Where no list names the sources, a deleted file changes which are chosen.
+        sources = (path for path in committed(self.root) if path.suffix.lower() in LANGUAGES)
+        deleted = [path for path in sources if not os.path.lexists(path)]
+        if edited := deleted or differences_from_commit(self.root, paths):
             raise InputError(
                 f"{edited[0]} is not as commit {self.commit:.12} has it, and a public core is "
                 "measured as published. Undo the edit, or take a fresh clone"

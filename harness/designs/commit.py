@@ -37,14 +37,19 @@ def commit_of(description: Path, files: Sequence[Path]) -> tuple[str | None, boo
     return commit, bool(git(Path(root), *_without_filters(Path(root)), *status))
 
 
+def committed(root: Path, commit: str = "HEAD") -> dict[Path, list[str]]:
+    """Each path of the commit, with its kind and its hash. No `git replace` is followed."""
+    listed = git(root, "--no-replace-objects", "ls-tree", "-r", "-z", commit) or ""
+    entries = (line.partition("\t") for line in listed.split("\0") if line)
+    return {root / name: head.split()[1:] for head, _, name in entries}
+
+
 def differences_from_commit(root: Path, files: Sequence[Path], commit: str = "HEAD") -> list[Path]:
     """Those of the files that the commit lacks, or has with other content.
 
     The content is compared, since an index can be told to overlook a file.
     """
-    listed = git(root, "ls-tree", "-r", "-z", commit) or ""
-    entries = (line.partition("\t") for line in listed.split("\0") if line)
-    known = {root / name: head.split()[1:] for head, _, name in entries}
+    known = committed(root, commit)
     different = []
     for folder in (path for path, (kind, _) in known.items() if kind == "commit"):
         if inside := [file for file in files if file.is_relative_to(folder)]:

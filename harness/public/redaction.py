@@ -5,10 +5,12 @@ from typing import Any
 
 from cipherbench.db.records import Result
 
-_SUFFIXES = "vhdl?|s?vh?|txt|toml|ya?ml|json|core|hex|mem|dat|log|vcd"
+_SUFFIXES = "vhdl?|s?vh?|txt|rsp|kat|toml|ya?ml|json|core|hex|mem|dat|log|vcd"
+# An included file may have any suffix, and is known by the line that follows it.
+_ENDING = rf"\.(?:(?:{_SUFFIXES})\b|[a-z]\w*(?=:\d))"
 # A path from the root may hold spaces, and then goes on to the end of a file's name.
-_PATH_FROM_ROOT = rf"(?<![^\s('\"`])(?:/|\.\./|~/)(?:[^\n]*?\.(?:{_SUFFIXES})\b|\S+)"
-_FILE = re.compile(rf"(?i)(?:{_PATH_FROM_ROOT}|[^\s('\"`]+\.(?:{_SUFFIXES})\b(?![.\[]\w))[^\s,)]*")
+_PATH_FROM_ROOT = rf"(?<![^\s('\"`])(?:/|\.\./|~/)(?:[^\n]*?{_ENDING}|\S+)"
+_FILE = re.compile(rf"(?i)(?:{_PATH_FROM_ROOT}|[^\s('\"`]+{_ENDING}(?![.\[]\w))[^\s,)]*")
 
 
 def redacted(result: Result) -> Result:

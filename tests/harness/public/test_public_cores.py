@@ -10,7 +10,8 @@ from cipherbench.db.records import Publication
 from cipherbench.db.storage import reference
 from cipherbench.harness.designs import public_projects
 from cipherbench.harness.designs.catalogue import Catalogue
-from cipherbench.harness.designs.clone import public_address
+from cipherbench.harness.designs.clone import Clone, public_address
+from cipherbench.harness.errors import InputError
 from cipherbench.harness.measuring.campaign import Outcome
 from cipherbench.harness.public.redaction import redacted
 from cipherbench.harness.public.shipped import outdated_public, public_results
@@ -151,6 +152,34 @@ def test_a_result_is_reproduced_only_from_its_own_commit_unedited(shipping, tmp_
     assert "inside the clone" in shipping.reproduce("--from", clone / "rtl", status=2).stderr
 
 
+def test_a_deleted_source_is_an_edit_and_a_dangling_link_is_none(shipping):
+    second = write(shipping.clone / "rtl" / "mix_too.v", "module mix; endmodule\n")
+    (shipping.clone / "rtl" / ".#lwc.v").symlink_to("nowhere")
+    shipping.commit()
+    Clone.at(shipping.clone).refuse_edits([second])
+    second.unlink()
+    assert "mix_too.v is not as commit" in shipping.measure(status=2).stderr
+
+
+def test_an_edit_cannot_hide_behind_a_replaced_commit(shipping):
+    published, source = shipping.head, shipping.clone / "rtl" / "mix.v"
+    source.write_bytes(source.read_bytes() + b"\n")
+    shipping.commit()
+    git(shipping.clone, "reset", "--soft", published)
+    git(shipping.clone, "replace", published, shipping.head)
+    with pytest.raises(InputError, match=r"mix\.v is not as commit"):
+        Clone.at(shipping.clone).refuse_edits([source])
+
+
+def test_a_named_variant_that_is_left_out_fails_the_command(shipping):
+    write(shipping.clone / "v1" / "source_list.txt", "../rtl/mix.v\n../rtl/lwc.v\n")
+    write(shipping.clone / "v2" / "source_list.txt", "no_ports.v\n")
+    write(shipping.clone / "v2" / "no_ports.v", "module LWC (input clk); endmodule\n")
+    shipping.commit()
+    assert "lab-mini-v2 is left out" in shipping.measure("--design", "v?", status=1).stderr
+    assert [shipped.design for shipped in public_results()] == ["lab-mini-v1"]
+
+
 def test_variants_are_named_by_project_and_label_and_renewed_as_they_ship(shipping):
     write(shipping.clone / "source_list.txt", "rtl/mix.v\nrtl/lwc.v\n")
     write(shipping.clone / "v2" / "source_list.txt", "../rtl/mix.v\n../rtl/lwc.v\n")
@@ -211,6 +240,7 @@ def test_an_address_holds_no_credential(remote, address):
     [
         ("at /home/a b/rtl/x.vhd:12:3 it waits", "at (a file) it waits"),
         ("operation 1 (KAT/pdi.txt:40, encrypt)", "operation 1 ((a file), encrypt)"),
+        ("state (rtl/regs.inc:12) at KAT/known.rsp", "state ((a file)) at (a file)"),
         ("u.$add$src/Core.v:7$12", "(a file)"),
         ("u_core.u_round/state.v[3], 1.5 bits/cycle", "u_core.u_round/state.v[3], 1.5 bits/cycle"),
     ],
