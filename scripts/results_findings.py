@@ -1,7 +1,7 @@
 """The findings that open the results: each is one line, computed from the figures."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 import results_cells
 import results_claims
@@ -27,11 +27,7 @@ from results_evidence import CELLS_TARGET, CLOSE, FAILS, HOLDS, UNMEASURED, Evid
 from cipherbench.db.figures.criteria import METRICS
 from cipherbench.db.figures.rows import Row
 from cipherbench.db.views.published import ROUTED_TARGET
-
-
-def _listed(items: Iterable[str]) -> str:
-    *first, last = dict.fromkeys(items)
-    return f"{', '.join(first)} and {last}" if first else last
+from cipherbench.db.wording import listed
 
 
 def _best(evidence: Evidence, rows: Sequence[Row], by: str) -> str:
@@ -42,7 +38,7 @@ def _best(evidence: Evidence, rows: Sequence[Row], by: str) -> str:
     unit = {"logic": size, "latency": "ns"}.get(by, figure.unit_for("LUTs"))
     said = f"{with_warnings(best)}, with {figure.text(best)} {unit}"
     tied = [code(row.design) for row in rivals(evidence, rows, by)]
-    return said + (f", within noise of {_listed(tied)}" if tied else "")
+    return said + (f", within noise of {listed(tied)}" if tied else "")
 
 
 def _choice(evidence: Evidence, question: Question) -> str:
@@ -99,7 +95,7 @@ def _among(contest: Contest, first: Contest) -> str:
 def wins_that_hold(evidence: Evidence) -> str:
     wins = [
         f"{found.cipher} for {question.title} "
-        f"(also {_listed(_among(contest, found.first) for contest in found.kept)})"
+        f"(also {listed(_among(contest, found.first) for contest in found.kept)})"
         for question in QUESTIONS
         if (found := robustness(evidence, question))
         and found.kept
@@ -117,7 +113,7 @@ def wins_that_fall(evidence: Evidence) -> str:
                 for contest in where:
                     other = next(cipher for cipher in contest.leaders if cipher != found.cipher)
                     places.setdefault(f"{verb} {other}", []).append(f"on {contest}")
-            outcomes = _listed(f"{what} {_listed(on)}" for what, on in places.items())
+            outcomes = listed(f"{what} {listed(on)}" for what, on in places.items())
             falls.append(f"for {question.title}, {found.cipher} {outcomes}")
     return f"**Wins that depend on the target or the unit:** {'; '.join(falls) or 'none'}."
 
@@ -132,7 +128,7 @@ def ours_and_public(evidence: Evidence) -> str:
     if not outcomes:
         return f"**Against public cores**, ours are {UNMEASURED}."
     verbs = {"public": "loses", CLOSE: "ties", "ours": "wins"}
-    said = (f"{verb} on {_listed(outcomes[it])}" for it, verb in verbs.items() if it in outcomes)
+    said = (f"{verb} on {listed(outcomes[it])}" for it, verb in verbs.items() if it in outcomes)
     return (
         f"**Against [public cores]({results_public.PAGE_NAME})**, our best design "
         f"{'. It '.join(said)}. We tuned ours on these tools, and their authors did not."
@@ -157,7 +153,7 @@ def broken(evidence: Evidence) -> str:
     results = (candidate.result for candidate in evidence.candidates.values())
     names = sorted({r.facts.cipher for r in results if r.security.status == "broken"})
     return (
-        f"**Do not use** {_listed(names)}, whatever the figures: see the "
+        f"**Do not use** {listed(names)}, whatever the figures: see the "
         "[security status](method.md#security-status)."
         if names
         else "No cipher here is known to be broken."
@@ -185,7 +181,7 @@ def scope(evidence: Evidence, wanted: Wanted) -> str:
         "the core can keep one. Efficiency is throughput per unit of logic, which is LUTs plus "
         "flip-flops, or gate equivalents (GE) on standard cells. Broken ciphers are left out, and "
         "so are restricted designs but for the memory engines."
-    ) + (f" **Designs not measured yet could change a winner**: {_listed(gaps)}." if gaps else "")
+    ) + (f" **Designs not measured yet could change a winner**: {listed(gaps)}." if gaps else "")
 
 
 CHOICES: tuple[Callable[[Evidence], str], ...] = (

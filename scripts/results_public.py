@@ -2,13 +2,15 @@
 
 from typing import NamedTuple
 
-from markdown_blocks import code, table
+from markdown_blocks import bullets, code, table
 from results_contests import QUESTIONS, Question, answers, choices, with_warnings
-from results_evidence import AREA_TARGET, CLOSE, UNMEASURED, Evidence, Ratio, headings, named
+from results_evidence import AREA_TARGET, CLOSE, UNMEASURED, Evidence, Ratio, headings
 
 from cipherbench.db.figures.criteria import METRICS
 from cipherbench.db.figures.formats import MISSING, figure, number
 from cipherbench.db.figures.rows import Row
+from cipherbench.db.views.exports import markdown_text
+from cipherbench.db.views.footnotes import Footnotes
 from cipherbench.db.views.published import ROUTED_TARGET
 
 PAGE_NAME = "results-public.md"
@@ -120,9 +122,10 @@ def _like_against_like(evidence: Evidence) -> list[str]:
 
 def _league(evidence: Evidence) -> list[str]:
     rows = choices(evidence, security="any", restricted=True, cores="public")
+    footnotes = Footnotes(rows)
     lines = (
         [
-            named(row),
+            code(row.design) + footnotes.beside_name(row),
             row.cipher,
             number(evidence.value(row.design, "area", AREA_TARGET)),
             *evidence.cells(row.design, _FIELDS),
@@ -134,6 +137,7 @@ def _league(evidence: Evidence) -> list[str]:
         "## Every ranked public core",
         f"The figures are for long messages on `{ROUTED_TARGET}`, but for the column that says so.",
         table(top, lines) if rows else f"They are {UNMEASURED}.",
+        bullets(map(markdown_text, footnotes.notes)),
     ]
 
 
