@@ -19,7 +19,7 @@ from cipherbench.harness.results import reference as renewal
 from in_process import command
 from made_up import result
 from mini import copy_mini
-from support import edit, write
+from support import ROOT, edit, write
 
 ADDRESS = "https://example.org/Lab/Mini"
 CREDITS = f"""format = 1
@@ -260,3 +260,11 @@ def test_each_public_result_that_ships_has_its_credit_and_names_no_file():
         assert isinstance(source, Publication) and listed.at(source.repository), shipped.design
         assert shipped.facts.algorithm in {*listed.algorithms, *ours.algorithms}, shipped.design
         assert redacted(shipped) == shipped
+
+
+def test_the_page_of_public_cores_gives_the_commit_of_each_that_ships():
+    rows = (ROOT / "docs" / "public-cores.md").read_text().splitlines()
+    for shipped in public_results():
+        project = shipped.provenance.published.repository.removeprefix("https://github.com/")
+        commit = f"`{shipped.provenance.commit[:7]}`"
+        assert any(project in row and commit in row for row in rows), shipped.design
