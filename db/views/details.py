@@ -73,13 +73,15 @@ def design_facts(facts: DesignFacts) -> dict[str, str]:
     """In words. What the design does not declare is empty."""
     limit = facts.max_message_bytes
     source = f" ({facts.security_source})" if facts.security_source else ""
+    # The words are a description's default, and would read as if the designers had said nothing.
+    claim = "not recorded here" if facts.security == "not stated" else facts.security
     reuse = {True: "survived", False: "not survived", None: ""}[facts.survives_nonce_reuse]
     return {
         "architecture": facts.description,
         "interface": f"{facts.interface}, W = {facts.width}",
         "largest message": f"{limit:,} bytes" if limit else "no limit declared",
         "limits": ", ".join(facts.limits),
-        "claimed security": facts.security + source,
+        "claimed security": claim + source,
         "repeated nonce": reuse,
     }
 
@@ -214,7 +216,9 @@ def _cycles(result: Result) -> Section:
 
 def _attempts(result: Result) -> Section:
     search = result.provenance.search
-    figures = [search.size if search else "area", "seed", "aimed at", "MHz"]
+    # With no search, a vendor's runs record their area, and the trial of wide LUTs its logic.
+    usual = "area" if result.provenance.origin == "vendor" else "logic"
+    figures = [search.size if search else usual, "seed", "aimed at", "MHz"]
     rows = [
         (
             *(attempt.recipe, number(attempt.area), number(attempt.seed)),

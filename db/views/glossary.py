@@ -26,6 +26,12 @@ _RANKING = [
         "cores",
         "public: other people's cores, built as published. ours: the rest, with any you added",
     ),
+    Term(
+        "rivals-beaten",
+        "rivals beaten",
+        "In the overview, the share of the other ciphers in a ranking that stand below this one, "
+        "as a mean over its rankings",
+    ),
     Term("long", "long", "The rate of a message so long that its fixed costs do not count"),
     Term(
         "stale",

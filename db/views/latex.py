@@ -28,7 +28,7 @@ _ESCAPES = str.maketrans(
 )
 _LABELS = ("algorithm", "bits", "security", "conformance", "origin", "author")
 _MOST_IN_ONE_COLUMN = 6
-_HEADING_CHARACTERS = 9
+_HEADING_CHARACTERS, _CELL_CHARACTERS = 9, 24
 _CONTINUED = r"\centerline{\tablename~\thetable, continued}"
 # A float must fit on its page. These are for a column of the article class, in lines of notes.
 _PAGE_LINES, _CAPTION_AND_HEADING_LINES, _LINES_A_ROW, _LINE_CHARACTERS = 66, 15, 1.2, 50
@@ -72,7 +72,7 @@ def latex_table(
         own = [letters.setdefault(_footnote(mark, row), letter(len(letters))) for mark in found]
         raised = rf"\textsuperscript{{{','.join(own)}}}" if own else ""
         alarms = "".join(rf" \textbf{{{mark.sign}}}" for mark in found if mark.alarming)
-        return latex_text(row.design) + raised + alarms
+        return _name(row.design) + raised + alarms
 
     body = ["    " + " & ".join(cell(column, row) for column in shown) + r" \\" for row in rows]
     keys = {column.key for column in shown}
@@ -130,6 +130,14 @@ def _parts(footnotes: Sequence[str], characters: int) -> list[list[str]]:
             parts.append([])
         parts[-1].append(footnote)
     return parts
+
+
+def _name(design: str) -> str:
+    """One long name would shrink the whole table."""
+    if len(design) <= _CELL_CHARACTERS:
+        return latex_text(design)
+    lines = r"\\".join(map(latex_text, wrap(design, _CELL_CHARACTERS - 4)))
+    return rf"\shortstack[l]{{{lines}}}"
 
 
 def _footnote(mark: Mark, row: Row) -> str:

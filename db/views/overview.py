@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from math import inf
-from statistics import median
+from statistics import fmean, median
 from typing import NamedTuple
 
 from cipherbench.db.figures.criteria import METRICS, SIZE_NAMES, Criteria
@@ -34,6 +34,8 @@ class Standing(NamedTuple):
     rows: Sequence[Row]
     ranks: Sequence[int]
     """In the rankings where it has a rival. To be alone in one is no win."""
+    beaten: float | None
+    """The mean share of its rivals that it beats. Unlike a rank, it is fair to a large field."""
 
     @property
     def targets(self) -> set[str]:
@@ -69,12 +71,18 @@ def _entrant(row: Row) -> Entrant:
 
 
 def standings(held: Iterable[Contest]) -> list[Standing]:
-    """The best median rank first."""
+    """Those that beat the most rivals come first."""
     rows: dict[Entrant, list[Row]] = {}
-    ranks: dict[Entrant, list[int]] = {}
+    places: dict[Entrant, list[tuple[int, int]]] = {}
     for contest in held:
         for entrant, row in contest.rows.items():
             rows.setdefault(entrant, []).append(row)
-            ranks.setdefault(entrant, []).extend([row.rank] * (len(contest.rows) > 1))
-    found = [Standing(entrant, rows[entrant], ranks[entrant]) for entrant in rows]
-    return sorted(found, key=lambda s: (s.median_rank or inf, -s.ranks.count(1), s.entrant))
+            if (field := len(contest.rows)) > 1:
+                places.setdefault(entrant, []).append((row.rank, field))
+    found = []
+    for entrant, own in rows.items():
+        contested = places.get(entrant, [])
+        shares = [max(field - place, 0) / (field - 1) for place, field in contested]
+        ranks = [place for place, _ in contested]
+        found.append(Standing(entrant, own, ranks, fmean(shares) if shares else None))
+    return sorted(found, key=lambda s: (inf if s.beaten is None else -s.beaten, s.entrant))

@@ -50,12 +50,13 @@ def test_the_overview_holds_the_ranks_of_the_rankings(site):
 def test_the_overview_counts_wins_and_follows_new_results(site, store):
     client = site(result("small", luts=500), result("fast", luts=9000, rate=16, cycles_64=64))
     assert cells(client.get("/overview").text, "standings") == [
-        ["small", "6", "1", "1", "2", "9", "unknown"],
-        ["fast", "3", "2", "1", "2", "9", "unknown"],
+        ["small", "67%", "6", "1", "1", "2", "9", "unknown", "model"],
+        ["fast", "33%", "3", "2", "1", "2", "9", "unknown", "model"],
     ]
     store.add(imported(result("theirs", cipher="fast", luts=1, rate=99, cycles_64=9)))
     first, _, last = cells(client.get("/overview").text, "standings")
-    assert (first[:5], last[:2]) == (["fast", "imported,", "not", "reproduced", "9"], ["fast", "0"])
+    assert first[:6] == ["fast", "imported,", "not", "reproduced", "100%", "9"]
+    assert last[:3] == ["fast", "17%", "0"]
 
 
 def test_the_overview_counts_no_win_without_a_rival_and_none_twice(site):
@@ -66,9 +67,9 @@ def test_the_overview_counts_no_win_without_a_rival_and_none_twice(site):
 
     page = site(on_cells("a", 10), on_cells("b", 20), result("b"), result("c", target="xc7"))
     assert cells(page.get("/overview").text, "standings") == [
-        ["a", "1", "1", "1", "1", "1", "unknown"],
-        ["b", "0", "2", "2", "2", "1", "unknown"],
-        ["c", "0", "–", "–", "–", "0", "unknown"],
+        ["a", "100%", "1", "1", "1", "1", "1", "unknown", "model"],
+        ["b", "0%", "0", "2", "2", "2", "1", "unknown", "model"],
+        ["c", "–", "0", "–", "–", "–", "0", "unknown", "model"],
     ]
 
 

@@ -61,6 +61,14 @@ def test_a_crowd_names_every_cipher_and_counts_the_names_left_out(site):
     assert "Security unknown: all" in shown
 
 
+def test_sizes_that_are_nearly_equal_share_a_tick(site):
+    odd = result("odd", cycles_1536=900)
+    timings = [t.model_copy(update={"size": 1530}) if t.size == 1536 else t for t in odd.timings]
+    usual = [result(name, cycles_1536=800) for name in "ab"]
+    client = site(odd.model_copy(update={"timings": tuple(timings)}), *usual)
+    assert {"1530", "1536"} & set(texts(client.get("/plot.svg?plot=sizes").data)) == {"1536"}
+
+
 def test_a_sweep_is_joined_in_the_order_of_its_values(site):
     sweep = [result(f"x+N={n}", cipher="X", luts=100 * n) for n in (10, 2, 4)]
     root = ElementTree.fromstring(site(*sweep, result("other")).get("/plot.svg").data)

@@ -117,8 +117,9 @@ def scatter(ranking: Ranking, colouring: str = "cipher", rivals: bool = False) -
             (point,) = axes.plot(area, speed, marker, color=colour, markerfacecolor=face)
             tooltip = f"{row.design}: {number(area)} {area_unit}, {figure(speed)} {unit}"
             canvas.link(point, ranking.candidates[row.design].id, tooltip)
-        named = _in_naming_order(dots, front)
-        _name_dots(canvas, axes, named, steps, ranking, lambda row: looks[group_of(row)].colour)
+        named, unnamed = _in_naming_order(dots, front), behind * (len(behind) <= _MOST_LABELS)
+        colours = [looks[group_of(dot.row)].colour for dot in named]
+        _name_dots(canvas, axes, [*named, *unnamed], steps, ranking, colours)
 
     height = 8.0 if len(dots) > _THRONG else 6.2 if len(dots) > _CROWD else 4.8
     return Plot(f"{name} against {cost}, on log axes. {ranking.title}", height, draw)
@@ -219,15 +220,17 @@ def _name_dots(
     dots: Sequence[Dot],
     steps: Sequence[Point],
     ranking: Ranking,
-    colour_of: Callable[[Row], str],
+    colours: Sequence[str],
 ) -> None:
+    """Names the first dots, which have colours. The names keep off the others too."""
+    count = len(colours)
     # Labels are placed in the finished frame, which must then stay where it is.
     canvas.figure.draw_without_rendering()
     canvas.figure.set_layout_engine("none")
-    size = 7 if len(dots) > _THRONG else 7.5
+    size = 7 if count > _THRONG else 7.5
     texts = [
         axes.text(1, 1, name_of(dot.row), fontsize=size, ha="center", va="center")
-        for dot in dots[:_MOST_LABELS]
+        for dot in dots[: min(count, _MOST_LABELS)]
     ]
     extents = [text.get_window_extent() for text in texts]
     places = place_labels(
@@ -237,15 +240,15 @@ def _name_dots(
         [(float(x), float(y)) for x, y in axes.transData.transform(steps)] if steps else (),
     )
     to_data = axes.transData.inverted().transform
-    for dot, text, place in zip(dots, texts, places, strict=False):
+    for dot, text, place, colour in zip(dots, texts, places, colours, strict=False):
         if place is None:
             text.remove()
             continue
-        box, colour = place.box, colour_of(dot.row)
+        box = place.box
         x, y = to_data(((box.left + box.right) / 2, (box.bottom + box.top) / 2))
         text.set(position=(x, y), color=colour)
         canvas.link(text, ranking.candidates[dot.row.design].id, dot.row.design)
         if place.needs_leader:
             axes.plot(*to_data([place.point, place.anchor]).T, color=colour, lw=0.5, zorder=1.9)
-    if unnamed := len(dots) - sum(map(bool, places)):
-        axes.set_xlabel(f"{axes.get_xlabel()}. No room for {unnamed} of {len(dots)} names")
+    if unnamed := count - sum(map(bool, places)):
+        axes.set_xlabel(f"{axes.get_xlabel()}. No room for {unnamed} of {count} names")

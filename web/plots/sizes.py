@@ -1,5 +1,6 @@
 """Throughput against message size, which shows where a ranking's order changes."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from cipherbench.db.figures.formats import figure
@@ -32,6 +33,15 @@ def curve_of(reading: Reading, clock: float) -> Curve:
     return Curve(alone, {max(alone) if reading.refuses_long else _LONG_AT: steady * clock})
 
 
+def _ticks(points: Counter[int]) -> list[int]:
+    """Whole blocks can make 504 bytes of 512. Of sizes so near, the commonest gets the tick."""
+    ticks: list[int] = []
+    for size, _ in points.most_common():
+        if all(max(size, tick) > 1.5 * min(size, tick) for tick in ticks):
+            ticks.append(size)
+    return sorted(ticks)
+
+
 def sizes(ranking: Ranking) -> Plot | None:
     routed = any(row.fmax_mhz for row in ranking.rows)
     name, unit = ("Throughput", "Mbit/s") if routed else ("Rate", "bits/cycle")
@@ -41,7 +51,7 @@ def sizes(ranking: Ranking) -> Plot | None:
         if (clock := row.fmax_mhz if routed else 1) and any(curve := curve_of(reading, clock)):
             curves[row.design] = curve
     parts = [part for curve in curves.values() for part in curve]
-    ticks = sorted({size for part in parts for size in part})
+    ticks = _ticks(Counter(size for part in parts for size in part))
     overlaps = any(curve.overlapping for curve in curves.values())
     if len(ticks) < 2 and not overlaps:
         return None
@@ -66,7 +76,7 @@ def sizes(ranking: Ranking) -> Plot | None:
                 canvas.link(point, result_id, f"{design}, overlapping: {figure(speed)} {unit}")
         axes.set_xticks(ticks, ["long" if size == _LONG_AT else str(size) for size in ticks])
         axes.set_xticks([], minor=True)
-        axes.set_xlim(log_span(ticks, 0.05, 0.05))
+        axes.set_xlim(log_span([size for part in parts for size in part], 0.05, 0.05))
         axes.set_xlabel(f"Bytes{cut}{key}")
         axes.set_ylim(log_span([speed for part in parts for speed in part.values()]))
         plain_log_ticks(axes.yaxis)
@@ -78,5 +88,5 @@ def sizes(ranking: Ranking) -> Plot | None:
             lines, names, loc="outside lower center", ncols=2, fontsize=7.5, handlelength=3.2
         )
 
-    height = 3.5 + 0.17 * ((len(curves) + 1) // 2)
+    height = 3.4 + 0.2 * len(curves)
     return Plot(f"{name} against message size. {ranking.title}", height, draw)
