@@ -143,16 +143,19 @@ def _coverage(evidence: Evidence, wanted: Wanted) -> list[str]:
         rows = [row for design in designs if (row := evidence.row(design, target))]
         absent = {d: evidence.absence(d, target) for d in designs if not evidence.row(d, target)}
         seeded = sum(row.seeds >= NOISE_SEEDS for row in rows)
+        tried = sum(bool(evidence.candidates[row.design, target].result.attempts) for row in rows)
         lines.append(
             [
                 target,
                 f"{len(rows)} of {len(designs)}",
                 str(seeded) if any(row.seeds for row in rows) else MISSING,
+                str(tried),
                 *(str(list(absent.values()).count(why)) for why in (TOO_LARGE, CONGESTED)),
                 _names([design for design, why in absent.items() if why == UNMEASURED], designs),
             ]
         )
-    headings = ["target", ">designs with figures", f">with {NOISE_SEEDS} seeds", ">too large"]
+    headings = ["target", ">designs with figures", f">with {NOISE_SEEDS} seeds"]
+    headings += [">tried with wide LUTs on and off", ">too large"]
     return [
         "## Coverage",
         table([*headings, f">{CONGESTED}", UNMEASURED], lines),

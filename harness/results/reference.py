@@ -17,6 +17,8 @@ from cipherbench.harness.running.runner import Runner
 
 # A design that is too congested for this small device keeps its router busy for hours.
 _TIME_LIMITS = {"ice40": 600}
+# The clock there is only an estimate, which does not repay three routings of a large design.
+_LARGE_SEEDS = {"artix7-open": 1}
 
 
 def reference_configs() -> tuple[Config, Config]:
@@ -38,7 +40,9 @@ def reference_requests(catalogue: Catalogue) -> list[Request]:
     configs = *reference_configs(), *optional_configs()
     compact = {design.name for design in catalogue.select(configs[1].designs)}
     return [
-        replace(request, tries_wide_luts=request.design.name in compact)
+        replace(request, tries_wide_luts=True)
+        if request.design.name in compact
+        else replace(request, seed_count=_LARGE_SEEDS.get(request.target_name, request.seed_count))
         for config in configs
         for request in requests_of(config, catalogue)
     ]

@@ -34,6 +34,12 @@ def test_the_reference_has_every_design_and_nothing_else():
     assert {(r.design, r.target) for r in our_results()} <= requested
 
 
+def test_only_the_large_designs_on_artix7_have_one_seed():
+    seeds = {(r.design.name, r.target_name): r.seeds for r in reference_requests(Catalogue())}
+    assert seeds["aradi-4d4u", "artix7-open"] == (1,)
+    assert seeds["aradi-iter", "artix7-open"] == seeds["aradi-4d4u", "ecp5"] == (1, 2, 3)
+
+
 def test_the_front_page_s_designs_are_current():
     designs = [*read_config(None).designs, "ascon-aead128-iter"]
     requests = requests_of(Config(designs=designs, targets=["ecp5"], seeds=1), Catalogue())
