@@ -1,9 +1,11 @@
 """Cases in which the host is slow: at random, for long, or in a short rhythm."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import product
 
 from cipherbench.flows.simulator.simulation import Stall
+from cipherbench.harness.verification.cases.forgeries import altered
 from cipherbench.harness.verification.cases.typical import Typical, brief
 from cipherbench.harness.verification.operations import Case, Operation
 from cipherbench.harness.verification.protocol import Protocol
@@ -43,6 +45,18 @@ def long_stalls(protocol: Protocol, typical: Typical) -> Iterator[Case]:
         for operation in chosen[:1]:
             stalls = {stream.name: _LONG_FOR_EACH_WORD}
             yield Case(f"stall-{stream.name}-long-{name}", "stall", (operation,), stalls)
+
+
+def waiting_verdicts(protocol: Protocol, known: Iterable[Operation]) -> Iterator[Case]:
+    """With no message to hold it up, a verdict is ready while earlier output still waits."""
+    empty = (op for op in known if op.mode != "hash" and op.is_genuine and op.tag and not op.data)
+    output = protocol.output.name
+    for has_ad, op in {bool(op.ad): op for op in empty if not op.result}.items():
+        genuine = replace(op if op.mode == "decrypt" else op.reversed(), new_key=True)
+        forged, again = altered(genuine, "tag", 0, 0), genuine.reusing_key()
+        for number, stall in enumerate((_LONG_FOR_EACH_WORD, _VERY_LONG, NEARLY_ALWAYS)):
+            name = f"stall-{output}-verdict-of-{'ad' if has_ad else 'nothing'}-{number}"
+            yield Case(name, "stall", (forged, again, forged.reusing_key(), again), {output: stall})
 
 
 def periodic_stalls(protocol: Protocol, typical: Typical, duration: int) -> Iterator[Case]:

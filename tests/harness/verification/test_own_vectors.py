@@ -17,7 +17,8 @@ from cipherbench.harness.verification.operations import Operations
 from cipherbench.harness.verification.suite import Suite
 from guests import WordFiles, guest, word_files
 from in_process import command
-from support import TOY_CORES, new_runner, result_of, verdict_on
+from mini import add_mini, added_design, copy_mini
+from support import TOY_CORES, edit, new_runner, result_of, verdict_on
 
 POST = "lwc_post_processor.sv"
 NO_TAG_CHECK = POST, "data_i[8*b+:8] != tag_i[8*b+:8])", "1'b0)"
@@ -69,7 +70,7 @@ def test_cycles_are_those_counted_with_a_model(tmp_path, passes, verified, width
     assert [r for r in report.rates if r.operation != "hash"] == ours.rates
     assert [r.bits_per_cycle for r in report.rates if r.operation == "hash"] == [width]
     assert (report.against, ours.against) == ("vectors", "model")
-    assert (report.passed["known answer"], report.passed["stall"]) == (15, 134)
+    assert (report.passed["known answer"], report.passed["stall"]) == (15, 140)
 
 
 def test_each_record_is_timed_as_the_standard_sizes_are(tmp_path, verify, verified):
@@ -282,3 +283,17 @@ def test_an_expanding_core_may_answer_a_short_message_with_two_blocks(catalogue,
     table = design.algorithm.table.model_copy(update={"model": None})
     report = passes(replace(design, algorithm=replace(design.algorithm, table=table)))
     assert 13 in {timing.size for timing in report.partial_timings}
+
+
+def test_a_forged_empty_message_is_tried_while_the_output_waits(tmp_path, workspace, verify):
+    source = copy_mini(tmp_path / "mini") / "rtl" / "lwc.v"
+    edit(source, "in_last, forged;", "in_last, forged, late;")
+    edit(source, "forged <= 0;", "{forged, late} <= 0;")
+    edit(source, "pdi_data != state;", "pdi_data != state && !late;")
+    waits = "if (!room && in_text && bytes == 0 && do_data[15:0] == 0) late <= 1;"
+    edit(source, "case (phase)", f"{waits}\n    case (phase)")
+    add_mini(tmp_path / "mini", workspace)
+    verdict = verify(added_design(workspace))
+    assert verdict.report.conformance == "unsafe"
+    for case in ("stall-do-verdict-of-nothing-0", "stall-do-verdict-of-ad-0"):
+        assert "a forgery was not rejected" in failed(verdict)[case]
