@@ -75,7 +75,9 @@ def separated(sources: Sources) -> Sources:
 
 
 def shared_names(modules: Sequence[Module]) -> list[str]:
-    return [name for name, count in Counter(m.name for m in modules).items() if count > 1]
+    """A Verilog module has no body here, and is listed once for each instance."""
+    counts = Counter(module.name for module in modules if module.cells)
+    return [name for name, count in counts.items() if count > 1]
 
 
 def _units(text: str) -> Iterator[_DesignUnit]:
