@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 from cipherbench.db.conformance import in_words
 from cipherbench.db.figures.figure import Figure, Metric, label, stored
 from cipherbench.db.figures.formats import as_printed, efficiency, figure, number
-from cipherbench.db.records import Area, AreaShare, Result
 
 if TYPE_CHECKING:
     from cipherbench.db.figures.reading import Reading
+    from cipherbench.db.records import Area, AreaShare, Result
 
 _STATUSES = "The algorithm's status today: standard, unbroken, broken or unknown"
 _TENTHS = partial(number, decimals=1)
@@ -20,7 +20,7 @@ def _consumed(part: str, key: str, heading: str, help: str, **more: Any) -> Figu
     return Figure(key, heading, help, lambda r: getattr(r.consumption, part, None), figure, **more)
 
 
-def _split(key: str, heading: str, help: str, part: Callable[[Area, AreaShare], float]) -> Figure:
+def _split(key: str, heading: str, help: str, part: "Callable[[Area, AreaShare], float]") -> Figure:
     def compute(reading: "Reading") -> float | None:
         api = reading.usage.api_share
         return round(part(reading.usage, api), 1) if api else None
@@ -28,12 +28,12 @@ def _split(key: str, heading: str, help: str, part: Callable[[Area, AreaShare], 
     return Figure(key, heading, f"{help}. An estimate", compute)
 
 
-def is_unrouted(result: Result) -> bool:
+def is_unrouted(result: "Result") -> bool:
     """Its clock comes from timing the netlist, as on standard cells, and no seed bears on it."""
     return bool(result.clock_basis and not result.provenance.seeds)
 
 
-def _seeds(result: Result) -> int:
+def _seeds(result: "Result") -> int:
     return 0 if is_unrouted(result) else len(result.clocks)
 
 
