@@ -127,6 +127,7 @@ def test_a_budget(clone):
 def test_a_figure_of_one_file_reaches_every_command_and_the_site(clone, tmp_path, monkeypatch):
     (tmp_path / "cache").symlink_to(clone.workspace / "cache")
     monkeypatch.setenv("PYTHONPATH", str(ROOT / "tests" / "made_up_figure"))
+    monkeypatch.setenv("COLUMNS", "400")
     assert "bytes of state" in cipherbench("run", clone.config, workspace=tmp_path, cores="").stdout
     options = ["--target", "small", "--by", "state", "--relative", "--format", "json"]
     (row,) = json.loads(cipherbench("rank", *options, workspace=tmp_path).stdout)
