@@ -42,9 +42,9 @@ def with_headline(readme: str, candidates: Iterable[Candidate], wanted: Wanted) 
         [
             scope(evidence, wanted),
             bullets(finding(evidence) for finding in CHOICES),
-            "The default ranking is by efficiency on long messages. It has each cipher's best "
-            f"design, broken and restricted ones too, in {len(ranking.rows)} rows. "
-            "These are the first:",
+            f"The default ranking has a row for each of {len(ranking.rows)} ciphers, with its most "
+            "efficient design on long messages. Unlike the findings, it includes broken and "
+            "restricted ones. These are the first rows:",
             table([">#", "design", *headings(_FIELDS)], lines),
             bullets(map(markdown_text, [*leaders(ranking), *footnotes.notes])),
         ]

@@ -6,12 +6,20 @@ from typing import NamedTuple
 
 from markdown_blocks import code, table
 from results_claims import ARX, COARX_GATES, Answer, at_least, below, extreme, paper_ratio
-from results_evidence import CELLS_NOISE, UNMEASURED, Evidence, Ratio, Spread, claims_table
+from results_evidence import (
+    CELLS_NOISE,
+    UNMEASURED,
+    Claim,
+    Evidence,
+    Ratio,
+    Spread,
+    claims_table,
+    inferred,
+)
 from results_evidence import CELLS_TARGET as TARGET
 
-from cipherbench.db.figures.criteria import Criteria
 from cipherbench.db.figures.formats import MISSING, as_printed, figure, number
-from cipherbench.db.figures.rows import Row, row_of
+from cipherbench.db.figures.rows import Row
 from cipherbench.db.figures.summary import FIELDS
 from cipherbench.db.views.published import papers
 
@@ -23,7 +31,6 @@ _BEHIND_THE_API = (
     *("ascon-aead128-iter", "ascon-aead128-small", "llama-iter", "aes128-gcm-iter"),
     *("aes-lbbb-round", "aes-lbbb-serial", "remus-n2-aes-serial"),
 )
-_LINE = Criteria(size="64")
 
 
 class _Consumed(NamedTuple):
@@ -67,12 +74,6 @@ def _noisy(value: float | None) -> Ratio:
     return Ratio(value, Spread(1 - CELLS_NOISE, 1 + CELLS_NOISE))
 
 
-def _line_row(evidence: Evidence, design: str) -> Row | None:
-    if evidence.row(design, TARGET) is None:
-        return None
-    return row_of(evidence.candidates[design, TARGET].result, _LINE)
-
-
 def energy_of_a_line(evidence: Evidence) -> Answer:
     groups = {
         "block cipher, which gives no tag": _BLOCK_CIPHERS,
@@ -81,7 +82,8 @@ def energy_of_a_line(evidence: Evidence) -> Answer:
     }
     lines, answers = [], []
     for kind, designs in groups.items():
-        rows = (row for d in designs if (row := _line_row(evidence, d)) and row.energy_pj_per_bit)
+        at_64 = (evidence.row_at(design, "64", TARGET) for design in designs)
+        rows = (row for row in at_64 if row and row.energy_pj_per_bit)
         ranked = sorted(rows, key=lambda row: row.energy_pj_per_bit)
         missing = [d for d in designs if d not in [row.design for row in ranked]]
         answers.append(f"- The most frugal {kind}{',' * (',' in kind)} {_leader(ranked, missing)}")
@@ -161,7 +163,7 @@ def aradi(evidence: Evidence) -> Answer:
         "The claims are our reading of the paper's Figure 3.8. Its AES is a vendor's core, and "
         "ours is a pipeline that takes a block in every cycle. Our area counts the key schedule "
         "and any stored round keys, and the default recipe does not spend area on speed.",
-        [
+        inferred(
             below("ARADI 16d1u takes fewer gates than AES", *both(deep, aes, "area")),
             at_least(
                 "ARADI 16d1u has more throughput than AES", *both(deep, aes, "throughput_mbps"), 1
@@ -169,7 +171,7 @@ def aradi(evidence: Evidence) -> Answer:
             below("ARADI 4d4u answers sooner than AES", *latency(middle, aes)),
             below("ARADI 2d8u answers sooner than 16d1u", *latency(shallow, deep)),
             at_least("ARADI 2d8u takes more gates than 16d1u", *both(shallow, deep, "area"), 1),
-        ],
+        ),
         [_beside(evidence, "Figure 3.8", fields)],
     )
 
@@ -184,27 +186,23 @@ def _engine_gates(evidence: Evidence, design: str) -> float | None:
 
 
 def aes_lbbb(evidence: Evidence) -> Answer:
-    def both(name: str, base: str) -> tuple[Ratio, Ratio]:
-        theirs = paper_ratio("Table 4", "AES-LBBB", name, "area")
-        ours, other = (_engine_gates(evidence, design) for design in ("aes-lbbb-serial", base))
-        return theirs, _noisy(ours / other if ours and other else None)
-
+    lbbb, remus = (_engine_gates(evidence, d) for d in ("aes-lbbb-serial", "remus-n2-aes-serial"))
     fields = "area", "ffs", "fmax_mhz", "energy_pj_per_bit"
     return Answer(
         "Is AES-LBBB the smaller mode as an ASIC?",
         "The paper used the same library. It counts a byte-serial engine with scan flip-flops, and "
         "no API or copy of the key. So our ratios are between the engines' shares of the area, "
-        "which are approximate. A share can include logic from outside its engine, so a mode can "
-        "even come out smaller than AES alone.",
+        "which are approximate, because synthesis moves logic between modules. They are too "
+        "coarse to show the small cost of a mode over AES alone.",
         [
             below(
                 "AES-LBBB takes fewer gates than Remus-N2",
-                *both("Remus-N2-AES", "remus-n2-aes-serial"),
+                paper_ratio("Table 4", "AES-LBBB", "Remus-N2-AES", "area"),
+                _noisy(lbbb / remus if lbbb and remus else None),
             ),
-            below(
-                "AES-LBBB takes few more gates than AES alone (taken as under 1.25×)",
-                *both("AES alone", "aes128-serial"),
-                1.25,
+            Claim(
+                "AES-LBBB takes few more gates than AES alone",
+                paper_ratio("Table 4", "AES-LBBB", "AES alone", "area"),
             ),
         ],
         [
@@ -243,7 +241,9 @@ def coarx(evidence: Evidence) -> Answer:
         "What does CoARX's flexibility cost as an ASIC?",
         "The paper's area leaves out its memories. So do our area, power and energy, for CoARX and "
         "for the dedicated HC-128. The paper's opponents are published high-speed cores, each at "
-        "its own clock. Ours are the iterative designs, and power is compared at one clock.",
+        "its own clock, and ours are the iterative designs. The paper says that it cannot compare "
+        "power fairly, and puts CoARX's higher power partly down to its faster clock. We compare "
+        "power at one clock.",
         [
             below(
                 "CoARX has less throughput per gate than each dedicated core",
@@ -251,7 +251,8 @@ def coarx(evidence: Evidence) -> Answer:
                 extreme(max, list(ratios("tpa").values())),
             ),
             at_least(
-                "As an ASIC, CoARX has each dedicated core's order of throughput (taken as 0.1×)",
+                "CoARX's throughput is of the same order as each dedicated core's "
+                "(taken as 0.1× or more)",
                 Ratio(min(arx.speed_in_paper for arx in ARX)),
                 extreme(min, list(ratios("throughput_mbps").values())),
                 0.1,
@@ -274,7 +275,7 @@ def coarx(evidence: Evidence) -> Answer:
                 10,
             ),
             below(
-                "On CoARX, HC-128 takes less energy a bit than any other of the five",
+                "On CoARX, HC-128 takes less energy per bit than any other of the five",
                 Ratio(_COARX_POWER["HC-128"].pj_per_bit / next_best),
                 extreme(max, [_ratio(evidence, hc128, d, "energy_pj_per_bit") for d in others]),
             ),

@@ -15,10 +15,12 @@ from results_evidence import (
     Claim,
     Evidence,
     Ratio,
+    inferred,
 )
 
 from cipherbench.db.figures.formats import MISSING, number
 from cipherbench.db.views.published import ROUTED_TARGET, PrintedFigure, papers
+from cipherbench.db.wording import listed
 
 PAGE_NAME = "results-papers.md"
 _LLAMA_PIPELINES = ("llama-16d1u-x2", "llama-8d2u-x2", "llama-4d4u-x2")
@@ -115,47 +117,45 @@ def _llama_against(evidence: Evidence, gcm: str) -> tuple[str, list[Claim]]:
     return f"Against {code(gcm)}, smaller: **{smaller}**; quicker: **{quicker}**. {ratios}", claims
 
 
+def _line_against(evidence: Evidence, line: str, gcm: str) -> list[Claim]:
+    speed, latency = (evidence.ratio(line, gcm, f) for f in ("throughput_mbps", "latency_ns"))
+    keeps_up, smaller, sooner = (
+        f"{code(line)} {verb} {code(gcm)}"
+        for verb in ("keeps up with", "is smaller than", "answers sooner than")
+    )
+    return [
+        at_least(keeps_up, _llama_in_paper("throughput_mbps"), speed, EQUAL),
+        _smaller(evidence, smaller, _llama_in_paper("area"), (line, gcm)),
+        below(sooner, _LLAMA_LATENCY_IN_PAPER, latency),
+    ]
+
+
 def llama(evidence: Evidence) -> Answer:
     pipelines = [_llama_against(evidence, gcm) for gcm in _GCM_PIPELINES]
     line, gcm, shallow = "llama-4d4u-x2-line", "aes256-gcm-line", "aes256-gcm-line-1s"
     ultrascale = paper_ratio("Figure 4.7", "LLAMA 4d4u-x2", "Xiphera AES-GCM", "throughput_mbps")
-    engines = f"Of the memory-encryption engines, {_comparison(evidence, line, gcm)}"
+    engines = " ".join(_comparison(evidence, line, each) for each in (shallow, gcm))
+    at_1536 = (
+        f"{code(name)} has {number(row.throughput_mbps)} Mbit/s"
+        for name in _GCM_PIPELINES
+        if (row := evidence.row_at(name, "1536"))
+    )
     return Answer(
         "Is LLAMA smaller and quicker to answer than AES-GCM at equal throughput?",
-        bullets([*(answer for answer, _ in pipelines), engines]),
-        [
+        bullets([*(answer for answer, _ in pipelines), f"Of the memory engines, {engines}"]),
+        inferred(
             *(claim for _, claims in pipelines for claim in claims),
-            at_least(
-                f"{code(line)} keeps up with {code(gcm)}",
-                _llama_in_paper("throughput_mbps"),
-                evidence.ratio(line, gcm, "throughput_mbps"),
-                EQUAL,
-            ),
-            _smaller(
-                evidence,
-                f"{code(line)} is smaller than {code(gcm)}",
-                _llama_in_paper("area"),
-                (line, gcm),
-            ),
-            below(
-                f"{code(line)} answers sooner than {code(gcm)}",
-                _LLAMA_LATENCY_IN_PAPER,
-                evidence.ratio(line, gcm, "latency_ns"),
-            ),
-            below(
-                f"{code(line)} answers sooner than {code(shallow)}",
-                _LLAMA_LATENCY_IN_PAPER,
-                evidence.ratio(line, shallow, "latency_ns"),
-            ),
-        ],
+            *(claim for each in (shallow, gcm) for claim in _line_against(evidence, line, each)),
+        ),
         [
-            "Each AES-GCM pipeline meets the quickest LLAMA that has its throughput at their "
-            "median clocks. LLAMA takes no long messages, so both throughputs are for 1536 bytes. "
+            "We compare each AES-GCM pipeline with the LLAMA design of lowest latency that has its "
+            "throughput. LLAMA takes no long messages, so both throughputs are for 1536 bytes, "
+            f"where {listed(at_1536) or f'AES-GCM is {UNMEASURED}'}. "
             "LLAMA has a 256-bit key, takes no AD and has one length per key; the "
             "AES-GCM pipelines take any AD and length. Our AES-GCM has three stages to a round, "
             "which buys its clock with cycles of latency. `aes256-gcm-line-1s` has one, and is "
-            "the opponent for latency that the paper implies.",
-            "The paper gives tables and draws no conclusion, so the claims are our reading of its "
+            "the nearer to the paper's opponent.",
+            "The paper gives tables and draws no conclusion, so these claims come from its "
             "Virtex-7 table, against Helion's AES-GCM of 19 cycles. It prints the latency of "
             "4d4u-x2 as 4/8 cycles and 20.6 ns, which is 4 of them; the second ratio is for 8. In "
             f"its UltraScale+ table 4d4u-x2 has {ultrascale} the throughput of Xiphera's AES-GCM.",
@@ -177,8 +177,8 @@ def aes_lbbb(evidence: Evidence) -> Answer:
             ),
         ],
         [
-            "What it buys, by the paper's Table 1, is 121 bits of security in the ideal-cipher "
-            "model, against GCM's 64 in the standard model. The paper builds no AES-GCM in "
+            "AES-LBBB's advantage is security. The paper's Table 1 gives it 121 bits in the "
+            "ideal-cipher model, and GCM 64 in the standard model. The paper builds no AES-GCM in "
             "hardware. Both cores here have one AES round. GCM's counter blocks are independent, "
             "so three share that round as a pipeline, whose registers are among its flip-flops. "
             "Each of AES-LBBB's calls needs the one before. The paper's claims about Remus-N2 and "
@@ -204,29 +204,33 @@ def elmd(evidence: Evidence) -> Answer:
 
     short, full, gcm = "elmd-6-6-pipe", "elmd-10-10-pipe", "aes128-gcm-pipe"
     iterative = "elmd-6-6-iter", "elmd-10-10-iter"
+    row = evidence.row(short)
+    security = UNMEASURED if row is None else FAILS if row.is_broken else UNTESTABLE
     return Answer(
         "What does ELmD(6,6) save?",
         bullets(
             [
                 "**Both variants of ELmD are broken, and neither should be used**: see their "
-                "[security status](method.md#security-status). So the slides' claim that ELmD(6,6) "
-                "is about as secure as OCB3 does not hold.",
+                "[security status](method.md#security-status).",
                 *(_comparison(evidence, *pair) for pair in ((short, full), iterative)),
             ]
         ),
         [
-            sized("ELmD(6,6) is smaller than ELmD(10,10)", in_paper("area"), short, full),
-            below(
-                "ELmD(6,6) answers in fewer cycles than ELmD(10,10)",
-                in_paper("latency_cycles"),
-                evidence.ratio(short, full, "latency_cycles"),
+            *inferred(
+                sized("ELmD(6,6) is smaller than ELmD(10,10)", in_paper("area"), short, full),
+                below(
+                    "ELmD(6,6) answers in fewer cycles than ELmD(10,10)",
+                    in_paper("latency_cycles"),
+                    evidence.ratio(short, full, "latency_cycles"),
+                ),
+                at_least(
+                    "ELmD(6,6) keeps up with ELmD(10,10)",
+                    in_paper("throughput_mbps"),
+                    evidence.ratio(short, full, "throughput_mbps"),
+                    EQUAL,
+                ),
             ),
-            at_least(
-                "ELmD(6,6) keeps up with ELmD(10,10)",
-                in_paper("throughput_mbps"),
-                evidence.ratio(short, full, "throughput_mbps"),
-                EQUAL,
-            ),
+            Claim("ELmD(6,6) is about as secure as OCB3", MISSING, verdict=security),
             smaller("ELmD(6,6) is smaller than OCB3", short, "OCB3"),
             sized(
                 "ELmD(10,10) is competitive in area with AES-GCM (taken as under 1.25×)",
@@ -245,8 +249,7 @@ def elmd(evidence: Evidence) -> Answer:
             Claim("ELmD(10,10) is smaller than EME2", in_paper("area", "ELmD(10,10)", "EME2")),
         ],
         [
-            "The first three claims are our reading of the slides' table, and the rest are their "
-            "conclusions. The slides' AES-GCM is another group's, on a Virtex-5, and their ratio "
+            "The slides' AES-GCM is another group's, on a Virtex-5, and their ratio "
             "to its area is in slices. The limit of 1.25× is ours, since the slides give none. All "
             "our pipelines have three stages to a round.",
             evidence.figures([short, full, gcm, *_ELMD_OPPONENTS, *iterative]),
@@ -308,25 +311,28 @@ def coarx(evidence: Evidence) -> Answer:
         "about ASICs, and are put to [standard cells](#on-standard-cells) below. **The verdicts "
         "here say whether they carry over to an FPGA.**",
         [
-            below(
-                "On an FPGA, CoARX has less throughput per area than each dedicated core",
-                Ratio(max(arx.tpa_in_paper for arx in ARX)),
-                extreme(max, list(efficiencies.values())),
+            *inferred(
+                below(
+                    "On an FPGA, CoARX has less throughput per area than each dedicated core",
+                    Ratio(max(arx.tpa_in_paper for arx in ARX)),
+                    extreme(max, list(efficiencies.values())),
+                ),
+                *(
+                    at_least(
+                        f"On an FPGA, CoARX has a tenth or more of a dedicated {arx.name}'s "
+                        "throughput",
+                        Ratio(arx.speed_in_paper),
+                        evidence.ratio(*arx.designs, "throughput_mbps"),
+                        0.1,
+                    )
+                    for arx in ARX
+                ),
+                *_against_the_five_together(evidence),
             ),
-            *(
-                at_least(
-                    f"On an FPGA, CoARX has a dedicated {arx.name}'s order of throughput "
-                    "(taken as 0.1×)",
-                    Ratio(arx.speed_in_paper),
-                    evidence.ratio(*arx.designs, "throughput_mbps"),
-                    0.1,
-                )
-                for arx in ARX
-            ),
-            *_against_the_five_together(evidence),
             Claim("CoARX is faster than two processors, which we lack", "1.6× to 22×"),
         ],
         [
+            "The limits of a tenth and a half are ours, since the paper gives no numbers. "
             "The paper's opponents are published high-speed cores, with their throughput scaled "
             "to 90 nm. Ours are the iterative designs, each with an API of its own. Logic leaves "
             "out block RAM. The last two columns are CoARX's figure over the dedicated core's.",
@@ -354,8 +360,8 @@ def _against_the_five_together(evidence: Evidence) -> list[Claim]:
             Ratio(share),
         ),
         at_least(
-            "On an FPGA, but for BLAKE, CoARX has the throughput per area of the five together "
-            "(taken as 0.5× at worst)",
+            "On an FPGA, for each algorithm but BLAKE, CoARX has half or more of the throughput "
+            "per area of the five together",
             Ratio(min(arx.speed_in_paper for arx in others) / share_in_paper),
             Ratio(slowest.value / share if slowest.value and share else None, slowest.spread),
             0.5,

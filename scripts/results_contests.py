@@ -3,8 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from markdown_blocks import code, table
-from results_evidence import CELLS_NOISE, CELLS_TARGET, CLOSE, CONGESTED, TOO_LARGE, Evidence
+from markdown_blocks import bullets, code, table
+from results_evidence import (
+    AREA_NOISE,
+    CELLS_NOISE,
+    CELLS_TARGET,
+    CLOSE,
+    CONGESTED,
+    TOO_LARGE,
+    Evidence,
+)
 
 from cipherbench.db.figures.criteria import METRICS, Criteria
 from cipherbench.db.figures.formats import MISSING
@@ -22,6 +30,8 @@ class Question(NamedTuple):
     size: str
     metrics: tuple[str, ...]
     """The first decides, and the other is the same figure in another unit."""
+    new_key: bool = False
+    target: str = ROUTED_TARGET
 
 
 LONG = Question("throughput per logic on long messages", "long", _PER_SIZE)
@@ -39,7 +49,8 @@ def choices(evidence: Evidence, **fields: object) -> list[Row]:
 
 
 def answers(evidence: Evidence, question: Question, **fields: object) -> list[Row]:
-    return choices(evidence, **{"by": question.metrics[0], "size": question.size} | fields)
+    asked = {"by": question.metrics[0], "size": question.size, "new_key": question.new_key}
+    return choices(evidence, **asked | {"target": question.target} | fields)
 
 
 def with_warnings(row: Row) -> str:
@@ -53,10 +64,14 @@ def with_warnings(row: Row) -> str:
     return code(row.design) + f" ({', '.join(warnings)})" * bool(warnings)
 
 
+def near_ties(evidence: Evidence, rows: Sequence[Row], by: str) -> list[Row]:
+    """The designs that noise cannot tell from the first row."""
+    return [row for row in rows[1:] if evidence.ties(rows[0], row, by)]
+
+
 def rivals(evidence: Evidence, rows: Sequence[Row], by: str) -> list[Row]:
-    """The designs of other ciphers that noise cannot tell from the first row."""
-    best = rows[0]
-    return [row for row in rows if row.cipher != best.cipher and evidence.ties(best, row, by)]
+    """The near ties that compute another cipher."""
+    return [row for row in near_ties(evidence, rows, by) if row.cipher != rows[0].cipher]
 
 
 class Contest(NamedTuple):
@@ -103,9 +118,9 @@ class Robustness(NamedTuple):
 
 
 def robustness(evidence: Evidence, question: Question) -> Robustness | None:
-    """Whether a clear winner's cipher wins elsewhere. A target that has not tried it is silent."""
+    """Whether the winner's cipher wins elsewhere. A target that has not tried it is silent."""
     held = contests(evidence, question)
-    if not held or held[0].rivals:
+    if not held:
         return None
     found, winner = Robustness(held[0], [], [], []), held[0].rows[0].design
     for contest in held[1:]:
@@ -113,6 +128,8 @@ def robustness(evidence: Evidence, question: Question) -> Robustness | None:
         if found.cipher not in contest.leaders:
             if was_ranked or evidence.absence(winner, contest.target) in (TOO_LARGE, CONGESTED):
                 found.lost.append(contest)
+        elif held[0].rivals:
+            continue  # A lead within noise is no win that could be kept.
         elif contest.rivals:
             found.tied.append(contest)
         elif len({row.cipher for row in contest.rows}) > 1:
@@ -129,14 +146,18 @@ def section(evidence: Evidence) -> list[str]:
             close = f"; {CLOSE}: {code(*(row.design for row in contest.rivals))}"
             cells.setdefault(str(contest), {})[question] = said + close * bool(contest.rivals)
     lines = ([name, *(row.get(q, MISSING) for q in QUESTIONS)] for name, row in cells.items())
+    results = (candidate.result for candidate in evidence.candidates.values())
+    bases = {result.target: result.clock_basis for result in results if result.clock_basis}
     return [
         "## The winners on each target",
         "Each cell has the best design, its figure, and how many designs took part. Throughput is "
-        "in Mbit/s and latency in nanoseconds. A row that says so counts LUTs in place of logic. "
+        "in Mbit/s and latency in nanoseconds. A row that says so counts LUTs in place of "
+        "[logic](method.md#logic), in which a flip-flop counts as half a LUT on Xilinx devices. "
         "Broken ciphers and restricted designs are left out. Targets differ in which designs they "
         "have ([coverage](#coverage)), so the findings count a win as lost only on a target where "
         "the winner was tried.",
-        f"{evidence.noise_rule()} On `{CELLS_TARGET}`, figures within {CELLS_NOISE:.0%} of each "
-        f"other are {CLOSE}.",
+        f"{evidence.noise_rule()} Sizes within {AREA_NOISE:.0%} of each other are also {CLOSE}, "
+        f"and on `{CELLS_TARGET}` any figures within {CELLS_NOISE:.0%}.",
         table(["target", *(question.title for question in QUESTIONS)], sorted(lines)),
+        bullets(f"Figures on `{target}` are {basis}." for target, basis in sorted(bases.items())),
     ]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from markdown_blocks import code, table
 
-from cipherbench.db.figures.criteria import METRICS, Criteria
+from cipherbench.db.figures.criteria import METRICS, Criteria, Size
 from cipherbench.db.figures.formats import MISSING, number
 from cipherbench.db.figures.rows import NOISE_SEEDS, Row, row_of
 from cipherbench.db.figures.summary import FIELDS
@@ -19,8 +19,11 @@ TOO_LARGE, CONGESTED = "does not fit", "not routed in time"
 AREA_TARGET, CELLS_TARGET = "xc7", "nangate45"
 CELLS_NOISE = 0.05
 """A ratio this near its limit decides nothing. docs/standard-cells.md has the measured noise."""
+AREA_NOISE = 0.02
+"""The same for a size on any other target. It is the least that the gate allows a harmless edit."""
 EQUAL = 0.9
 """The share of a throughput that counts as equal to it."""
+_SIZES = ("area", "logic")
 _SHOWN = (
     *("ffs", "logic", "fmax_mhz", "seeds", "bits_per_cycle", "throughput_mbps"),
     *("latency_cycles", "latency_ns"),
@@ -78,6 +81,8 @@ class Claim(NamedTuple):
     verdict: str = UNTESTABLE
     aside: str = ""
     """What a reader must know beside the verdict."""
+    is_stated: bool = True
+    """False if we read it from the paper's tables, or carried it over to another technology."""
 
     def __str__(self) -> str:
         return f"{self.text} ({self.aside})" if self.aside else self.text
@@ -104,6 +109,12 @@ class Evidence:
     def row(self, design: str, target: str = ROUTED_TARGET) -> Row | None:
         return self._rows.get((design, target))
 
+    def row_at(self, design: str, size: Size, target: str = ROUTED_TARGET) -> Row | None:
+        """Its figures for messages of that size."""
+        if self.row(design, target) is None:
+            return None
+        return row_of(self.candidates[design, target].result, Criteria(size=size))
+
     def name(self, design: str, *targets: str) -> str:
         """With its marks, from the first of the targets on which it has figures."""
         rows = (self.row(design, target) for target in (*targets, ROUTED_TARGET, AREA_TARGET))
@@ -125,14 +136,14 @@ class Evidence:
         """If either design takes no long messages, throughputs are compared at 1536 bytes."""
         rows = [row for name in (design, base) if (row := self.row(name, target))]
         if FIELDS[field].metric.clock_exponent > 0 and any(row.long_at_bytes for row in rows):
-            results = (self.candidates[row.design, target].result for row in rows)
-            rows = [row_of(result, Criteria(size="1536")) for result in results]
+            rows = [row for name in (design, base) if (row := self.row_at(name, "1536", target))]
         over, under = (getattr(row, field) for row in rows) if len(rows) == 2 else (None, None)
         if over is None or not under:
             return Ratio(None)
         assumed = Spread(1 - self.noise, 1 + self.noise)
         ours, theirs = (self._spreads.get(name, assumed) for name in (design, base))
-        spreads = {1: ours.over(theirs), 0: Spread(), -1: theirs.over(ours)}
+        unclocked = Spread(1 - AREA_NOISE, 1 + AREA_NOISE) if field in _SIZES else Spread()
+        spreads = {1: ours.over(theirs), 0: unclocked, -1: theirs.over(ours)}
         return Ratio(over / under, spreads[FIELDS[field].metric.clock_exponent])
 
     def ties(self, one: Row, other: Row, by: str) -> bool:
@@ -141,7 +152,7 @@ class Evidence:
         return low <= other_high and other_low <= high
 
     def _range(self, row: Row, by: str) -> list[float]:
-        noise = self.noise if METRICS[by].metric.clock_exponent else 0
+        noise = self.noise if METRICS[by].metric.clock_exponent else AREA_NOISE / 2
         if row.target == CELLS_TARGET:
             noise = CELLS_NOISE / 2
         return row.range_of(by) or [(row.value(by) or 0) * (1 + end) for end in (-noise, noise)]
@@ -168,19 +179,26 @@ class Evidence:
     def noise_rule(self) -> str:
         if not self._spreads:
             return f"No design has {NOISE_SEEDS} seeds yet, so no verdict allows for noise."
-        said = f"A comparison is {CLOSE} if clocks within the two designs' ranges over seeds "
-        said += "would decide it either way."
-        routed = (row for row in self._rows.values() if row.target == ROUTED_TARGET)
-        if all(row.design in self._spreads for row in routed):
+        said = f"A comparison is {CLOSE} if the clock of another placer seed could reverse it."
+        if not any(0 < row.seeds < NOISE_SEEDS for row in self._rows.values()):
             return said
         return (
-            f"{said} With fewer than {NOISE_SEEDS} seeds that range is taken as ±{self.noise:.0%}, "
-            "the furthest that a seed of any other design lies from its median."
+            f"{said} If a design has fewer than {NOISE_SEEDS} seeds, its noise is taken as "
+            f"±{self.noise:.0%}, which is the furthest that any seed on `{ROUTED_TARGET}` lies "
+            "from its design's median."
         )
+
+
+def inferred(*claims: Claim) -> list[Claim]:
+    """The claims, marked as ones that the paper does not state."""
+    return [claim._replace(is_stated=False) for claim in claims]
 
 
 def claims_table(claims: Iterable[Claim]) -> str:
     return table(
         ["claim", ">paper", ">here", "verdict"],
-        ([str(c), str(c.paper), str(c.here), f"**{c.verdict}**"] for c in claims),
+        (
+            [str(c) + " †" * (not c.is_stated), str(c.paper), str(c.here), f"**{c.verdict}**"]
+            for c in claims
+        ),
     )

@@ -18,7 +18,7 @@ from results_contests import (
     Question,
     answers,
     choices,
-    rivals,
+    near_ties,
     robustness,
     with_warnings,
 )
@@ -37,7 +37,8 @@ def _best(evidence: Evidence, rows: Sequence[Row], by: str) -> str:
     size = "GE" if best.luts is None else "LUTs and flip-flops"
     unit = {"logic": size, "latency": "ns"}.get(by, figure.unit_for("LUTs"))
     said = f"{with_warnings(best)}, with {figure.text(best)} {unit}"
-    tied = [code(row.design) for row in rivals(evidence, rows, by)]
+    said += " including the loading of its key" * (best.key_reloaded and best.size != "long")
+    tied = [code(row.design) for row in near_ties(evidence, rows, by)]
     return said + (f", within noise of {listed(tied)}" if tied else "")
 
 
@@ -81,16 +82,16 @@ def least_energy(evidence: Evidence) -> str:
         for size in ("long", "64")
     )
     return (
-        f"**The most frugal** design on `{CELLS_TARGET}` is {long}, on long messages. "
-        f"On 64-byte messages it is {short}."
+        f"**For the least energy** on `{CELLS_TARGET}`, the best design on long messages is "
+        f"{long}. On 64-byte messages it is {short}."
     )
 
 
 def _where(won: Sequence[Contest]) -> str:
     """With the size of each field, since a win over fewer designs says less."""
     targets = (f"{c.target} (of {len(c.rows)} designs)" for c in won if not c.counts_luts)
-    by_luts = listed(contest.target for contest in won if contest.counts_luts)
-    return f"on {listed(targets)}" + f", and by LUTs alone on {by_luts}" * bool(by_luts)
+    by_luts = any(contest.counts_luts for contest in won)
+    return f"on {listed(targets)}" + ". That also holds if only LUTs are counted" * by_luts
 
 
 def wins_that_hold(evidence: Evidence) -> str:
@@ -104,33 +105,44 @@ def wins_that_hold(evidence: Evidence) -> str:
     return f"**Wins that hold** wherever they were tried: {'. '.join(wins) or 'none'}."
 
 
+def _places(contests: Sequence[Contest]) -> str:
+    in_logic = [contest.target for contest in contests if not contest.counts_luts]
+    in_luts_alone = [contest.target for contest in contests if contest.target not in in_logic]
+    said = [f"on {listed(in_logic)}"] * bool(in_logic)
+    said += [f"on {listed(in_luts_alone)} if only LUTs are counted"] * bool(in_luts_alone)
+    return ", and ".join(said)
+
+
 def wins_that_fall(evidence: Evidence) -> str:
     falls = []
     for question in QUESTIONS:
         if (found := robustness(evidence, question)) and (found.lost or found.tied):
-            places: dict[str, list[str]] = {}
+            places: dict[str, list[Contest]] = {}
             for verb, where in (("loses to", found.lost), ("ties with", found.tied)):
                 for contest in where:
                     other = next(cipher for cipher in contest.leaders if cipher != found.cipher)
-                    places.setdefault(f"{verb} {other}", []).append(f"on {contest}")
-            outcomes = listed(f"{what} {listed(on)}" for what, on in places.items())
-            falls.append(f"for {question.title}, {found.cipher} {outcomes}")
-    return f"**Wins that depend on the target or the unit:** {'; '.join(falls) or 'none'}."
+                    places.setdefault(f"{verb} {other}", []).append(contest)
+            outcomes = ". It ".join(f"{what} {_places(on)}" for what, on in places.items())
+            falls.append(f"For {question.title}, {found.cipher} {outcomes}")
+    return f"**Wins that depend on the target or the unit:** {'. '.join(falls) or 'none'}."
 
 
 def ours_and_public(evidence: Evidence) -> str:
     outcomes: dict[str, list[str]] = {}
-    for question in QUESTIONS:
+    for question in results_public.QUESTIONS:
         if pair := results_public.best_of_each(evidence, question):
             better = pair.better(evidence, question.metrics[0])
-            rival = f" ({code(pair.public.design)})" * (better != "ours")
-            outcomes.setdefault(better, []).append(question.title + rival)
+            outcomes.setdefault(better, []).append(f"{question.title} ({code(pair.public.design)})")
     if not outcomes:
         return f"**Against public cores**, ours are {UNMEASURED}."
-    verbs = {"public": "loses", CLOSE: "ties", "ours": "wins"}
-    said = (f"{verb} on {listed(outcomes[it])}" for it, verb in verbs.items() if it in outcomes)
+    verbs = {"public": "loses", CLOSE: "ties"}
+    said = [
+        f"wins {len(outcomes.get('ours', ()))} of {sum(map(len, outcomes.values()))} comparisons"
+    ]
+    said += [f"{verb} on {listed(outcomes[it])}" for it, verb in verbs.items() if it in outcomes]
     return (
-        f"**Against [public cores]({results_public.PAGE_NAME})**, our best design "
+        f"**Against [public cores]({results_public.PAGE_NAME})**, on ports of up to 32 bits, our "
+        "best design "
         f"{'. It '.join(said)}. We tuned ours on these tools, and their authors did not."
     )
 
@@ -138,14 +150,17 @@ def ours_and_public(evidence: Evidence) -> str:
 def papers(evidence: Evidence) -> str:
     asked = (*results_claims.QUESTIONS, *results_cells.QUESTIONS)
     claims = [claim for question in asked for claim in question(evidence).claims]
-    verdicts = Counter(claim.verdict for claim in claims)
-    undecided = len(claims) - verdicts[HOLDS] - verdicts[FAILS] - verdicts[CLOSE]
-    fallen = "".join(f"\n  - {claim}" for claim in claims if claim.verdict == FAILS)
+    stated = [claim for claim in claims if claim.is_stated]
+    others = Counter(claim.verdict for claim in claims if not claim.is_stated)
+    verdicts = Counter(claim.verdict for claim in stated)
+    undecided = len(stated) - verdicts[HOLDS] - verdicts[FAILS]
+    fallen = "".join(f"\n  - {claim}" for claim in stated if claim.verdict == FAILS)
     return (
-        f"**We put {len(claims)} [claims from the papers]({results_claims.PAGE_NAME})** to our "
-        f"cores, and {verdicts[HOLDS]} hold ({CLOSE}: {verdicts[CLOSE]}; not measured, or not "
-        f"testable here: {undecided}). "
-        + (f"These do not hold:{fallen}" if fallen else "None fails.")
+        f"**Of {len(stated)} [claims in the papers]({results_claims.PAGE_NAME})**, "
+        f"{verdicts[HOLDS]} hold for our cores, and we cannot decide {undecided}. We drew "
+        f"{others.total()} more comparisons from the papers, and {others[FAILS]} of those fail. "
+        "A failure here says nothing against a paper's own measurements. "
+        + (f"The claims that fail are:{fallen}" if fallen else "No claim fails.")
     )
 
 
@@ -177,10 +192,11 @@ def scope(evidence: Evidence, wanted: Wanted) -> str:
     gaps = [f"{missing[t]} on `{t}`" for t in (ROUTED_TARGET, CELLS_TARGET) if missing[t]]
     return (
         f"These findings are for authenticated encryption on `{ROUTED_TARGET}` (a Lattice ECP5), "
-        f"or on `{CELLS_TARGET}` (standard cells) where they say so. The key is already loaded, if "
-        "the core can keep one. Efficiency is throughput per unit of logic, which is LUTs plus "
-        "flip-flops, or gate equivalents (GE) on standard cells. Broken ciphers are left out, and "
-        "so are restricted designs but for the memory engines."
+        f"or, where they say so, on `{CELLS_TARGET}` (standard cells after synthesis, at the "
+        "typical corner and with no clock tree). The key is already loaded, if the core can keep "
+        "one. Efficiency is throughput per unit of logic. Logic is LUTs plus flip-flops, or gate "
+        "equivalents (GE) on standard cells. Broken ciphers are left out. So are restricted "
+        "designs, which refuse some ordinary inputs, except among the engines that encrypt memory."
     ) + (f" **Designs not measured yet could change a winner**: {listed(gaps)}." if gaps else "")
 
 

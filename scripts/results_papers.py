@@ -13,7 +13,11 @@ def blocks(evidence: Evidence, wanted: Wanted) -> list[str]:
     return [
         "# The papers' claims",
         "A verdict says whether a claim holds for our cores on these tools, and is no test of the "
-        "paper's own measurements. It judges the claim's direction, and the ratios show its size.",
+        "paper's own measurements. It judges the claim's direction, and the ratios show its size. "
+        "A claim that covers several algorithms shows the ratio that is least favourable to it. "
+        "The verdicts [allow for noise](results.md#the-winners-on-each-target).",
+        "**A claim with † is not stated in its paper.** We read it from the paper's tables, or "
+        "asked whether a claim about ASICs carries over to an FPGA.",
         *_on_fpgas(evidence),
         *results_cells.section(evidence),
         *_papers(evidence, wanted),
@@ -38,8 +42,8 @@ def _on_fpgas(evidence: Evidence) -> list[str]:
         "## On FPGAs",
         f"Figures are for {ROUTED_TARGET} unless a target is named. Our ratios of size are in "
         "[logic](method.md#logic), which counts flip-flops as well as LUTs. The papers' are in "
-        "their own units. A claim says so where LUTs alone would give another verdict.",
-        f"{EQUAL}× of a throughput counts as equal to it. {evidence.noise_rule()}",
+        "their own units. A claim says so where LUTs alone would give another verdict. "
+        f"{EQUAL}× of a throughput counts as equal to it.",
     ]
     for question in QUESTIONS:
         found = question(evidence)

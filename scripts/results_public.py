@@ -3,8 +3,18 @@
 from typing import NamedTuple
 
 from markdown_blocks import bullets, code, table
-from results_contests import QUESTIONS, Question, answers, choices, with_warnings
-from results_evidence import AREA_TARGET, CLOSE, UNMEASURED, Evidence, Ratio, headings
+from results_contests import (
+    FASTEST,
+    LONG,
+    QUICKEST,
+    SHORT,
+    SMALLEST,
+    Question,
+    answers,
+    choices,
+    with_warnings,
+)
+from results_evidence import AREA_TARGET, CELLS_TARGET, CLOSE, UNMEASURED, Evidence, Ratio, headings
 
 from cipherbench.db.figures.criteria import METRICS, Criteria
 from cipherbench.db.figures.formats import MISSING, figure, number
@@ -17,6 +27,16 @@ from cipherbench.db.views.published import ROUTED_TARGET
 PAGE_NAME = "results-public.md"
 _ARTIX = "artix7-open"
 _FIELDS = ("area", "ffs", "fmax_mhz", "seeds", "throughput_mbps", "tp_logic", "tpa")
+_FRUGAL = Question("energy at 64 bytes", "64", ("energy",), target=CELLS_TARGET)
+QUESTIONS = (
+    *(LONG, FASTEST, SMALLEST),
+    _FRUGAL._replace(title="energy on long messages", size="long"),
+    *(
+        question._replace(title=question.title + " with a new key" * new_key, new_key=new_key)
+        for question in (SHORT, QUICKEST, _FRUGAL)
+        for new_key in (False, True)
+    ),
+)
 
 
 class Pair(NamedTuple):
@@ -50,8 +70,15 @@ def _pair(rows: list[Row]) -> Pair | None:
     return Pair(ours, public) if ours and public else None
 
 
+def _alike(evidence: Evidence, question: Question) -> list[Row]:
+    """No public core has wide ports, and a key that some load and others keep would decide."""
+    rows = answers(evidence, question, ports="lightweight")
+    key_is_kept = question.size != "long" and not question.new_key
+    return [row for row in rows if not (key_is_kept and row.key_reloaded)]
+
+
 def best_of_each(evidence: Evidence, question: Question) -> Pair | None:
-    return _pair(answers(evidence, question))
+    return _pair(_alike(evidence, question))
 
 
 def blocks(evidence: Evidence) -> list[str]:
@@ -90,11 +117,14 @@ def _best_against_best(evidence: Evidence) -> list[str]:
     ]
     return [
         "## The best of each side",
-        f"The figures are for `{ROUTED_TARGET}`, in Mbit/s per logic, Mbit/s, logic and "
-        "nanoseconds. Logic is LUTs plus flip-flops. Our pipelines have 128-bit ports, so the next "
-        "section is the fairer test. A public core that cannot reuse a key is timed with the "
-        "key's loading, and ours are timed without.",
-        evidence.noise_rule(),
+        f"Energy is in pJ/bit on `{CELLS_TARGET}`, after synthesis and with no clock tree. The "
+        f"other figures are for `{ROUTED_TARGET}`, in Mbit/s per logic, Mbit/s, logic and "
+        "nanoseconds. Latency is that of 64 bytes. The verdicts "
+        "[allow for noise](results.md#the-winners-on-each-target).",
+        "Only designs with ports of up to 32 bits take part, because no public core has the "
+        "128-bit ports of our pipelines. Some public cores cannot keep a key, so each question "
+        "about 64 bytes is asked twice: of the cores that can, with the key already loaded, and of "
+        "all cores with a new key.",
         _comparisons(lines),
     ]
 
@@ -105,20 +135,19 @@ def _without_version(row: Row) -> str:
 
 def _like_against_like(evidence: Evidence) -> list[str]:
     lines = []
-    # No public core has the wide ports of our pipelines.
-    rankings = {
-        question: answers(evidence, question, ports="lightweight") for question in QUESTIONS
-    }
+    rankings = {question: _alike(evidence, question) for question in QUESTIONS}
     for cipher in sorted({_without_version(row) for row in choices(evidence)}):
         for question, rows in rankings.items():
-            if pair := _pair([row for row in rows if _without_version(row) == cipher]):
+            pair = _pair([row for row in rows if _without_version(row) == cipher])
+            if pair and pair != _pair(rows):
                 title = f"{cipher}: {question.title}"
                 lines.append(_compared(evidence, title, pair, question.metrics[0]))
     return [
-        "## The same cipher, on ports of up to 32 bits",
         "Our Ascon is the standard's Ascon-AEAD128. The public cores compute its forerunners, "
         "which have the same permutation; Ascon-128 takes half as many bits in a block.",
-        _comparisons(lines),
+        "Where a row above compares two ciphers, the next table compares cores of one cipher."
+        * bool(lines),
+        _comparisons(lines) * bool(lines),
     ]
 
 

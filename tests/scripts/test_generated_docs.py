@@ -96,7 +96,7 @@ def test_llamas_verdicts_follow_the_figures(luts, mhz, cycles, smaller, quicker)
     page = page_of(gcm, *(result(n, luts=luts, clocks=(mhz,), cycles_64=cycles) for n in LLAMAS))
     assert verdicts(page, "at equal throughput") == [UNMEASURED, smaller]
     assert verdicts(page, "sooner than `aes128-gcm-pipe`") == [quicker]
-    assert "taken as ±5%" in page
+    assert ("taken as ±5%" in page) == bool(mhz)
 
 
 @pytest.mark.parametrize(
@@ -137,8 +137,8 @@ def test_coarx_is_set_against_the_dedicated_cores(luts, rate, verdict, gap):
     assert verdicts(page, "dedicated ChaCha20") == [verdict]
     assert f"{gap}× for HC-128" in page
     # The paper's text: 47% less area than the five, and 20.21 against 25.81 kbit/s per GE.
-    assert "is smaller than the five together | 0.52× |" in page
-    assert "at worst) | 0.78× |" in page
+    assert "is smaller than the five together † | 0.52× |" in page
+    assert "of the five together † | 0.78× |" in page
 
 
 def test_flip_flops_count_in_a_verdict_on_size():
@@ -146,8 +146,15 @@ def test_flip_flops_count_in_a_verdict_on_size():
     page = page_of(gcm, line)
     assert verdicts(page, "smaller than `aes256-gcm-line`") == ["does not hold"]
     aside = "is smaller than `aes256-gcm-line` (in LUTs alone it holds, at 0.90×)"
-    assert f"{aside} | 0.64× | 1.78× |" in page
-    assert f"\n  - `llama-4d4u-x2-line` {aside}" in page
+    assert f"{aside} † | 0.64× | 1.78× |" in page
+
+
+def test_the_findings_name_only_the_failed_claims_that_a_paper_states():
+    sizes = {"elmd-6-6-pipe": 2000, "elmd-10-10-pipe": 1000, "ocb3-pipe": 1000}
+    page = page_of(*(result(name, target="xc7", luts=luts) for name, luts in sizes.items()))
+    assert verdicts(page, "ELmD(6,6) is smaller than") == ["does not hold"] * 2
+    assert re.findall(r"\n  - (.+)", page) == ["ELmD(6,6) is smaller than OCB3, on xc7"]
+    assert "and 1 of those fail" in page
 
 
 def test_a_design_with_no_long_messages_meets_its_opponent_at_its_own_size():

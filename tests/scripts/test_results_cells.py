@@ -66,7 +66,6 @@ def test_a_verdict_on_area_allows_for_noise(gates, expected):
     assert re.search(
         rf"\| 3,635 \| `aes-lbbb-serial` \| {gates + 5000:,} .* {gates:,} \|\n", section
     )
-    assert verdict(section, "AES-LBBB takes few more gates than AES alone") == "not measured yet"
 
 
 @pytest.mark.parametrize(("times", "same_order"), [(4, "holds"), (20, "does not hold")])

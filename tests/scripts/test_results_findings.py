@@ -2,7 +2,7 @@
 
 import results_findings as findings
 import results_public
-from results_contests import FASTEST
+from results_contests import FASTEST, QUICKEST
 from results_evidence import Evidence
 
 from cipherbench.db.records import Publication, Security
@@ -64,7 +64,7 @@ def test_a_tie_is_no_win():
     close = result("new", target="nangate45", luts=980), result("usual", target="nangate45")
     evidence = evidence_of(result("new", luts=500), result("usual"), *close)
     assert "least logic" not in findings.wins_that_hold(evidence)
-    assert "for least logic, new ties with usual on nangate45" in findings.wins_that_fall(evidence)
+    assert "For least logic, new ties with usual on nangate45" in findings.wins_that_fall(evidence)
 
 
 def test_the_findings_say_how_many_designs_could_still_change_them():
@@ -84,7 +84,7 @@ def test_a_win_is_lost_in_another_unit_or_where_the_winner_was_tried():
     on_ecp5 = result("new", luts=1000, ffs=0), result("usual", luts=900, ffs=900)
     rivals = [result(name, target="ice40", luts=2000) for name in ("usual", "other")]
     untried = findings.wins_that_fall(evidence_of(*on_ecp5, *rivals))
-    assert "for least logic, new loses to usual on ecp5 by LUTs alone" in untried
+    assert "For least logic, new loses to usual on ecp5 if only LUTs are counted" in untried
     assert "ice40" not in untried
     too_large = result("new", target="ice40", status="does not fit", reason="too large")
     assert "on ice40" in findings.wins_that_fall(evidence_of(*on_ecp5, *rivals, too_large))
@@ -93,12 +93,12 @@ def test_a_win_is_lost_in_another_unit_or_where_the_winner_was_tried():
 def test_a_win_holds_only_where_there_was_a_rival():
     results = [result("new", luts=500), result("usual"), result("new", target="ice40")]
     said = findings.wins_that_hold(evidence_of(*results))
-    assert said.endswith("for least logic, on ecp5 (of 2 designs), and by LUTs alone on ecp5.")
+    assert "for least logic, on ecp5 (of 2 designs). That also holds if only LUTs" in said
     more = result("third"), result("usual", target="ice40", luts=2000)
     assert findings.wins_that_hold(evidence_of(*results, *more)).endswith(
         "new is first for throughput per logic on long messages, for throughput per logic at 64 "
-        "bytes and for least logic, on ecp5 (of 3 designs) and ice40 (of 2 designs), and by LUTs "
-        "alone on ecp5 and ice40."
+        "bytes and for least logic, on ecp5 (of 3 designs) and ice40 (of 2 designs). That also "
+        "holds if only LUTs are counted."
     )
 
 
@@ -108,9 +108,44 @@ def test_the_public_page_shows_where_ours_lose():
         public("theirs", cipher="Ascon v1.2", luts=1000, ffs=0, rate=8),
     )
     said = findings.ours_and_public(evidence)
-    assert "loses on throughput per logic at 64 bytes (`theirs`) and least logic (`theirs`)" in said
-    assert "It ties on least latency (`theirs`). It wins on throughput per logic on long" in said
+    assert "our best design wins 2 of 5 comparisons. It loses on least logic (`theirs`) and" in said
+    assert "It ties on least latency (`theirs`). " in said
     page = "\n".join(results_public.blocks(evidence))
     assert "| `usual`, 2,000 | `theirs` (security unknown), 1,000 | 2.00× | **public** |" in page
-    assert "| Ascon: least logic | `usual`, 2,000 |" in page
     assert "| `usual`, 1.600 | `theirs` (security unknown), 0.800 | 2.00× | ours |" in page
+
+
+def test_cores_of_one_cipher_are_compared_where_the_best_of_each_side_differ():
+    ascons = result("usual", cipher="Ascon", luts=2000), public("theirs", cipher="Ascon v1.2")
+    assert "| Ascon: " not in "".join(results_public.blocks(evidence_of(*ascons)))
+    page = "".join(results_public.blocks(evidence_of(*ascons, result("new", luts=500))))
+    assert "| Ascon: least logic | `usual`, 2,010 |" in page
+
+
+def test_ours_get_no_win_from_wide_ports_or_from_a_key_that_only_they_keep():
+    wide = result("new", interface="caesar", width=128, rate=128)
+    theirs = public("theirs", reuses_key=False)
+    reloaded = {
+        part: tuple(case.model_copy(update={"new_key": True}) for case in getattr(theirs, part))
+        for part in ("timings", "rates")
+    }
+    evidence = evidence_of(wide, result("usual"), theirs.model_copy(update=reloaded))
+    assert results_public.best_of_each(evidence, FASTEST).ours.design == "usual"
+    assert results_public.best_of_each(evidence, QUICKEST) is None
+    assert "theirs" in [row.design for row in findings.answers(evidence, QUICKEST)]
+
+
+def test_sizes_within_a_harmless_edit_of_each_other_are_a_tie():
+    for luts, tied in ((990, True), (970, False)):
+        evidence = evidence_of(result("new", luts=luts, ffs=0), result("usual", ffs=0))
+        assert ("within noise of `usual`" in findings.least_logic(evidence)) == tied
+        verdict = evidence.ratio("new", "usual", "logic").below(1)
+        assert verdict == ("too close to call" if tied else "holds")
+
+
+def test_a_lead_within_noise_is_no_win_but_can_be_lost():
+    on_ecp5 = result("new", clocks=(90, 101, 110)), result("usual", clocks=(95, 100, 105))
+    on_ice40 = result("new", target="ice40"), result("usual", target="ice40", rate=16)
+    evidence = evidence_of(*on_ecp5, *on_ice40)
+    assert "For most throughput, new loses to usual on ice40." in findings.wins_that_fall(evidence)
+    assert findings.wins_that_hold(evidence).endswith(": none.")
