@@ -37,7 +37,8 @@ def _best(evidence: Evidence, rows: Sequence[Row], by: str) -> str:
     size = "GE" if best.luts is None else "LUTs and flip-flops"
     unit = {"logic": size, "latency": "ns"}.get(by, figure.unit_for("LUTs"))
     said = f"{with_warnings(best)}, with {figure.text(best)} {unit}"
-    said += " including the loading of its key" * (best.key_reloaded and best.size != "long")
+    if best.key_reloaded and best.size != "long":
+        said += " including the loading of its key"
     tied = [code(row.design) for row in near_ties(evidence, rows, by)]
     return said + (f", within noise of {listed(tied)}" if tied else "")
 
