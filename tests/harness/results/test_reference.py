@@ -1,5 +1,6 @@
 """The results that ship, and `run --like-reference`."""
 
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -8,7 +9,7 @@ from cipherbench.db.records import Route
 from cipherbench.db.storage.reference import read_reference, write_reference
 from cipherbench.flows.steps import tools
 from cipherbench.harness.backends.open_flow import OpenFlow
-from cipherbench.harness.config import Config, read_config
+from cipherbench.harness.config import Config
 from cipherbench.harness.designs.catalogue import Catalogue
 from cipherbench.harness.measuring.campaign import requests_of
 from cipherbench.harness.results.reference import (
@@ -18,6 +19,7 @@ from cipherbench.harness.results.reference import (
     requests_like_reference,
 )
 from in_process import command
+from made_up import ranking
 from support import SMALL_ECP5, measure, new_runner
 
 
@@ -40,13 +42,6 @@ def test_only_slow_designs_and_the_large_ones_on_artix7_have_one_seed():
     assert seeds["aradi-iter", "artix7-open"] == seeds["aradi-4d4u", "ecp5"] == (1, 2, 3)
 
 
-def test_the_front_page_s_designs_are_current():
-    designs = [*read_config(None).designs, "ascon-aead128-iter"]
-    requests = requests_of(Config(designs=designs, targets=["ecp5"], seeds=1), Catalogue())
-    due = [f"{request}: {reason}" for request, reason in outdated(requests, Catalogue())]
-    assert due == [], "run `cipherbench reference --target ecp5 --seeds 1 --design NAME`"
-
-
 def test_a_reference_result_has_figures_unless_it_is_too_much_for_ice40():
     for result in our_results():
         if result.target == "ice40" and result.status != "ok":
@@ -58,12 +53,17 @@ def test_a_reference_result_has_figures_unless_it_is_too_much_for_ice40():
             assert seeds == list(result.provenance.seeds or seeds)
 
 
-def test_no_reference_result_is_stale_missing_or_short_of_seeds():
+def test_no_reference_result_is_stale_or_missing():
     requests = reference_requests(Catalogue())
-    # Renewing them all takes many hours, so a change of shared RTL may be committed first.
-    if due := outdated(requests, Catalogue()):
-        pytest.skip(f"{len(due)} of {len(requests)} reference results wait for `make reference`")
+    least_effort = [replace(r, seed_count=1, tries_wide_luts=False) for r in requests]
+    due = [f"{request}: {reason}" for request, reason in outdated(least_effort, Catalogue())]
+    assert due == [], "run `make reference`"
     assert len(our_results()) == len(requests)
+
+
+def test_the_front_page_s_rows_have_three_seeds():
+    rows = ranking(read_reference()).rows
+    assert {row.seeds for row in rows} == {3}
 
 
 @pytest.fixture
