@@ -40,6 +40,8 @@ FASTEST = Question("most throughput", "long", ("throughput",))
 SMALLEST = Question("least logic", "long", _SIZE)
 QUICKEST = Question("least latency", "64", ("latency",))
 QUESTIONS = (LONG, SHORT, FASTEST, SMALLEST, QUICKEST)
+ENERGY_LONG = Question("energy on long messages", "long", ("energy",), target=CELLS_TARGET)
+ENERGY_SHORT = Question("energy at 64 bytes", "64", ("energy",), target=CELLS_TARGET)
 
 
 def choices(evidence: Evidence, **fields: object) -> list[Row]:

@@ -8,6 +8,8 @@ import results_claims
 import results_public
 from markdown_blocks import code
 from results_contests import (
+    ENERGY_LONG,
+    ENERGY_SHORT,
     FASTEST,
     LONG,
     QUESTIONS,
@@ -17,7 +19,6 @@ from results_contests import (
     Contest,
     Question,
     answers,
-    choices,
     near_ties,
     robustness,
     with_warnings,
@@ -79,8 +80,8 @@ def least_latency(evidence: Evidence) -> str:
 
 def least_energy(evidence: Evidence) -> str:
     long, short = (
-        _best(evidence, choices(evidence, target=CELLS_TARGET, by="energy", size=size), "energy")
-        for size in ("long", "64")
+        _best(evidence, answers(evidence, question), "energy")
+        for question in (ENERGY_LONG, ENERGY_SHORT)
     )
     return (
         f"**For the least energy** on `{CELLS_TARGET}`, the best design on long messages is "

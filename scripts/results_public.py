@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from markdown_blocks import bullets, code, table
 from results_contests import (
+    ENERGY_LONG,
+    ENERGY_SHORT,
     FASTEST,
     LONG,
     QUICKEST,
@@ -27,13 +29,11 @@ from cipherbench.db.views.published import ROUTED_TARGET
 PAGE_NAME = "results-public.md"
 _ARTIX = "artix7-open"
 _FIELDS = ("area", "ffs", "fmax_mhz", "seeds", "throughput_mbps", "tp_logic", "tpa")
-_FRUGAL = Question("energy at 64 bytes", "64", ("energy",), target=CELLS_TARGET)
 QUESTIONS = (
-    *(LONG, FASTEST, SMALLEST),
-    _FRUGAL._replace(title="energy on long messages", size="long"),
+    *(LONG, FASTEST, SMALLEST, ENERGY_LONG),
     *(
         question._replace(title=question.title + " with a new key" * new_key, new_key=new_key)
-        for question in (SHORT, QUICKEST, _FRUGAL)
+        for question in (SHORT, QUICKEST, ENERGY_SHORT)
         for new_key in (False, True)
     ),
 )

@@ -66,6 +66,8 @@ def test_a_verdict_on_area_allows_for_noise(gates, expected):
     assert re.search(
         rf"\| 3,635 \| `aes-lbbb-serial` \| {gates + 5000:,} .* {gates:,} \|\n", section
     )
+    over_aes = verdict(section, "AES-LBBB takes few more gates than AES alone")
+    assert over_aes == "cannot be tested here"
 
 
 @pytest.mark.parametrize(("times", "same_order"), [(4, "holds"), (20, "does not hold")])

@@ -93,7 +93,9 @@ def test_a_win_is_lost_in_another_unit_or_where_the_winner_was_tried():
 def test_a_win_holds_only_where_there_was_a_rival():
     results = [result("new", luts=500), result("usual"), result("new", target="ice40")]
     said = findings.wins_that_hold(evidence_of(*results))
-    assert "for least logic, on ecp5 (of 2 designs). That also holds if only LUTs" in said
+    assert said.endswith(
+        "for least logic, on ecp5 (of 2 designs). That also holds if only LUTs are counted."
+    )
     more = result("third"), result("usual", target="ice40", luts=2000)
     assert findings.wins_that_hold(evidence_of(*results, *more)).endswith(
         "new is first for throughput per logic on long messages, for throughput per logic at 64 "
