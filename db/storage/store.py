@@ -206,18 +206,30 @@ class Store:
 
 
 def _repeats(connection: sqlite3.Connection, result: Result, mark: str) -> bool:
-    """It is stored already, or equals the result before it. A measurement repeats no import."""
-    counted = "NOT removed" + " AND NOT from_bundle" * (not result.custody.from_bundle)
+    """It is stored already, or equals the result before it. A measurement repeats no import.
+
+    Nor may a measurement equal the result after it, as two runs may store in either order.
+    """
+    is_measured = not result.custody.from_bundle
+    counted = "NOT removed" + " AND NOT from_bundle" * is_measured
     stored = connection.execute(
         f"SELECT 1 FROM {_WITH_CUSTODY} WHERE fingerprint = ? AND created = ? AND {counted}",
         (mark, result.created),
     )
-    previous = connection.execute(
-        f"SELECT fingerprint FROM {_WITH_CUSTODY} WHERE design = ? AND target = ? AND created <= ? "
-        f"AND {counted} ORDER BY created DESC, results.id DESC LIMIT 1",
-        (result.design, result.target, result.created),
+
+    def equals_neighbour(side: str, order: str) -> bool:
+        neighbour = connection.execute(
+            f"SELECT fingerprint FROM {_WITH_CUSTODY} WHERE design = ? AND target = ? "
+            f"AND created {side} ? AND {counted} ORDER BY created {order}, id {order} LIMIT 1",
+            (result.design, result.target, result.created),
+        )
+        return bool(neighbour.fetchone() == (mark,))
+
+    return (
+        bool(stored.fetchone())
+        or equals_neighbour("<=", "DESC")
+        or (is_measured and equals_neighbour(">", "ASC"))
     )
-    return bool(stored.fetchone()) or previous.fetchone() == (mark,)
 
 
 def _insert(connection: sqlite3.Connection, result: Result, source: ImportSource | None) -> bool:

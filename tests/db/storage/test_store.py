@@ -13,7 +13,7 @@ from cipherbench.db.storage.reference import read_reference, write_reference
 from cipherbench.db.storage.schema import MIGRATIONS, migrate
 from cipherbench.db.storage.store import Store
 from cipherbench.harness.frames import load_results
-from made_up import field, result
+from made_up import field, imported, result
 from support import ROOT
 
 
@@ -32,6 +32,17 @@ def test_history_is_kept_and_repeats_are_not(store):
     assert added == [1, 0, 1, 1]
     assert [r.area.value for r in store.history()] == [1, 2, 1]
     assert [summary.area for summary in store.summaries()] == [1, 2, 1]
+
+
+def test_a_repeat_is_not_kept_when_the_later_run_stores_first(store):
+    other, earlier, later = (result("a", luts=luts) for luts in (2, 1, 1))
+    assert [store.add(made) for made in (later, earlier, other)] == [1, 0, 1]
+    assert store.history() == [other, later]
+
+
+def test_an_import_keeps_the_earlier_date_of_an_equal_result(store):
+    earlier, later = imported(result("a")), result("a")
+    assert [store.add(made) for made in (later, earlier)] == [1, 1]
 
 
 def test_a_result_comes_back_whole(store):
