@@ -12,6 +12,7 @@ from cipherbench.db.figures.summary import FIELDS
 from cipherbench.db.storage.archive import Candidate
 from cipherbench.db.views.marks import marks
 from cipherbench.db.views.published import ROUTED_TARGET
+from cipherbench.harness.gate.noise import AREA_FLOOR_PERCENT
 
 HOLDS, FAILS = "holds", "does not hold"
 CLOSE, UNMEASURED, UNTESTABLE = "too close to call", "not measured yet", "cannot be tested here"
@@ -19,7 +20,7 @@ TOO_LARGE, CONGESTED = "does not fit", "not routed in time"
 AREA_TARGET, CELLS_TARGET = "xc7", "nangate45"
 CELLS_NOISE = 0.05
 """A ratio this near its limit decides nothing. docs/standard-cells.md has the measured noise."""
-AREA_NOISE = 0.02
+AREA_NOISE = AREA_FLOOR_PERCENT / 100
 """The same for a size on any other target. It is the least that the gate allows a harmless edit."""
 EQUAL = 0.9
 """The share of a throughput that counts as equal to it."""

@@ -6,14 +6,14 @@ from statistics import fmean, median, stdev
 BASELINE_SEEDS = 7
 
 # The floors cover what a few samples can miss.
-_AREA_DEVIATIONS, _AREA_FLOOR_PERCENT = 2.5, 2.0
+_AREA_DEVIATIONS, AREA_FLOOR_PERCENT = 2.5, 2.0
 _CLOCK_DEVIATIONS, _CLOCK_FLOOR_PERCENT = 2.5, 5.0
 # However noisy the design, a path that is a fifth longer must fail.
 _CLOCK_CEILING_PERCENT = 12.0
 
 
 def area_tolerance(areas: Collection[float]) -> float:
-    return _tolerance(areas, _AREA_DEVIATIONS, _AREA_FLOOR_PERCENT)
+    return _tolerance(areas, _AREA_DEVIATIONS, AREA_FLOOR_PERCENT)
 
 
 def clock_tolerance(clocks: Collection[float]) -> float:
