@@ -5,7 +5,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from markdown_blocks import code, table
-from results_claims import ARX, COARX_GATES, Answer, at_least, below, extreme, paper_ratio
+from results_claims import (
+    ARX,
+    TOGETHER_IN_PAPER,
+    Answer,
+    at_least,
+    below,
+    extreme,
+    paper_ratio,
+    together,
+)
 from results_evidence import (
     CELLS_NOISE,
     UNMEASURED,
@@ -161,7 +170,8 @@ def aradi(evidence: Evidence) -> Answer:
     return Answer(
         "Does ARADI beat AES as an ASIC?",
         "The claims are our reading of the paper's Figure 3.8. Its AES is a vendor's core, and "
-        "ours is a pipeline that takes a block in every cycle. Our area counts the key schedule "
+        "ours is a pipeline that takes a block in every cycle. It has three stages to a round, "
+        "which add gates and cycles of latency. Our area counts the key schedule "
         "and any stored round keys, and the default recipe does not spend area on speed.",
         inferred(
             below("ARADI 16d1u takes fewer gates than AES", *both(deep, aes, "area")),
@@ -217,10 +227,7 @@ def coarx(evidence: Evidence) -> Answer:
     def ratios(field: str) -> dict[str, Ratio]:
         return {arx.name: _ratio(evidence, *arx.designs, field) for arx in ARX}
 
-    arrays, cores = (
-        [evidence.value(arx.designs[side], "area", TARGET) or 0 for arx in ARX] for side in (0, 1)
-    )
-    share = max(arrays) / sum(cores) if all(arrays + cores) else None
+    five = together(evidence, "area", TARGET)
     power = [ratios("power_mw")[name] for name in _DEDICATED_MW]
     in_paper = [_COARX_POWER[name].mw / mw for name, mw in _DEDICATED_MW.items()]
     hc128 = "coarx-hc128"
@@ -259,8 +266,15 @@ def coarx(evidence: Evidence) -> Answer:
             ),
             below(
                 "CoARX takes fewer gates than the five dedicated cores",
-                Ratio(COARX_GATES / sum(arx.gates for arx in ARX)),
-                _noisy(share),
+                TOGETHER_IN_PAPER.size,
+                _noisy(five.size.value),
+            ),
+            at_least(
+                "For each algorithm but BLAKE, CoARX's throughput per gate is comparable to that "
+                "of the five together (taken as 0.5× or more)",
+                TOGETHER_IN_PAPER.efficiency,
+                _noisy(five.efficiency.value),
+                0.5,
             ),
             at_least(
                 "CoARX takes more power than a dedicated BLAKE, Skein or Salsa20",
@@ -274,10 +288,12 @@ def coarx(evidence: Evidence) -> Answer:
                 extreme(max, power),
                 10,
             ),
-            below(
-                "On CoARX, HC-128 takes less energy per bit than any other of the five",
-                Ratio(_COARX_POWER["HC-128"].pj_per_bit / next_best),
-                extreme(max, [_ratio(evidence, hc128, d, "energy_pj_per_bit") for d in others]),
+            *inferred(
+                below(
+                    "On CoARX, HC-128 takes less energy per bit than any other of the five",
+                    Ratio(_COARX_POWER["HC-128"].pj_per_bit / next_best),
+                    extreme(max, [_ratio(evidence, hc128, d, "energy_pj_per_bit") for d in others]),
+                )
             ),
         ],
         [

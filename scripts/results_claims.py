@@ -1,12 +1,13 @@
 """The papers' claims, each put to the measured figures. The numbers typed here are the papers'."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import inf
 from typing import NamedTuple
 
 from markdown_blocks import bullets, code, table
 from results_evidence import (
     AREA_TARGET,
+    CLOSE,
     EQUAL,
     FAILS,
     HOLDS,
@@ -61,6 +62,15 @@ def at_least(text: str, paper: Ratio, here: Ratio, limit: float) -> Claim:
     return Claim(text, paper, here, here.at_least(limit))
 
 
+def _in_both_units(claim_by: Callable[[str], Claim]) -> Claim:
+    """Logic decides. But the papers count LUTs, so it is said if those would decide otherwise."""
+    claim, in_luts = claim_by("logic"), claim_by("area")
+    if in_luts.verdict == claim.verdict:
+        return claim
+    verdict = f"is {CLOSE}" if in_luts.verdict == CLOSE else in_luts.verdict
+    return claim._replace(aside=f"in LUTs alone it {verdict}, at {in_luts.here}")
+
+
 def _smaller(
     evidence: Evidence,
     text: str,
@@ -69,12 +79,9 @@ def _smaller(
     target: str = ROUTED_TARGET,
     limit: float = 1,
 ) -> Claim:
-    """Logic decides. But the papers count LUTs, so it is said if those would decide otherwise."""
-    claim = below(text, paper, evidence.ratio(*designs, "logic", target), limit)
-    in_luts = evidence.ratio(*designs, "area", target)
-    if in_luts.below(limit) == claim.verdict:
-        return claim
-    return claim._replace(aside=f"in LUTs alone it {in_luts.below(limit)}, at {in_luts}")
+    return _in_both_units(
+        lambda size: below(text, paper, evidence.ratio(*designs, size, target), limit)
+    )
 
 
 def _comparison(evidence: Evidence, design: str, base: str) -> str:
@@ -130,6 +137,14 @@ def _line_against(evidence: Evidence, line: str, gcm: str) -> list[Claim]:
     ]
 
 
+def held_by_api(evidence: Evidence, designs: Iterable[str], target: str = ROUTED_TARGET) -> str:
+    """A sentence to append, if the clock of any of them says less about its cipher."""
+    held = [code(design) for design in designs if evidence.is_limited_by_api(design, target)]
+    if not held:
+        return ""
+    return f" On `{target}`, the critical path of {listed(held)} lies in the API, not the cipher."
+
+
 def llama(evidence: Evidence) -> Answer:
     pipelines = [_llama_against(evidence, gcm) for gcm in _GCM_PIPELINES]
     line, gcm, shallow = "llama-4d4u-x2-line", "aes256-gcm-line", "aes256-gcm-line-1s"
@@ -154,7 +169,8 @@ def llama(evidence: Evidence) -> Answer:
             "LLAMA has a 256-bit key, takes no AD and has one length per key; the "
             "AES-GCM pipelines take any AD and length. Our AES-GCM has three stages to a round, "
             "which buys its clock with cycles of latency. `aes256-gcm-line-1s` has one, and is "
-            "the nearer to the paper's opponent.",
+            "the nearer to the paper's opponent."
+            + held_by_api(evidence, [*_LLAMA_PIPELINES, *_GCM_PIPELINES]),
             "The paper gives tables and draws no conclusion, so these claims come from its "
             "Virtex-7 table, against Helion's AES-GCM of 19 cycles. It prints the latency of "
             "4d4u-x2 as 4/8 cycles and 20.6 ns, which is 4 of them; the second ratio is for 8. In "
@@ -327,7 +343,7 @@ def coarx(evidence: Evidence) -> Answer:
                     )
                     for arx in ARX
                 ),
-                *_against_the_five_together(evidence),
+                *_against_the_five_on_fpga(evidence),
             ),
             Claim("CoARX is faster than two processors, which we lack", "1.6× to 22×"),
         ],
@@ -335,7 +351,8 @@ def coarx(evidence: Evidence) -> Answer:
             "The limits of a tenth and a half are ours, since the paper gives no numbers. "
             "The paper's opponents are published high-speed cores, with their throughput scaled "
             "to 90 nm. Ours are the iterative designs, each with an API of its own. Logic leaves "
-            "out block RAM. The last two columns are CoARX's figure over the dedicated core's.",
+            "out block RAM, of which CoARX takes far more. The last two columns are CoARX's "
+            "figure over the dedicated core's.",
             table([*headings, *half, ">throughput/logic", ">in the paper"], lines),
         ],
     )
@@ -347,24 +364,44 @@ def extreme(choose: Callable[..., Ratio], ratios: Sequence[Ratio]) -> Ratio:
     return choose(ratios, key=lambda ratio: ratio.value)
 
 
-def _against_the_five_together(evidence: Evidence) -> list[Claim]:
-    arrays, cores = ([evidence.value(arx.designs[i], "logic") or 0 for arx in ARX] for i in (0, 1))
-    share = max(arrays) / sum(cores) if all(arrays + cores) else None
-    share_in_paper = COARX_GATES / sum(arx.gates for arx in ARX)
-    others = [arx for arx in ARX if arx.name != "BLAKE-512"]
-    slowest = extreme(min, [evidence.ratio(*arx.designs, "throughput_mbps") for arx in others])
+class Together(NamedTuple):
+    """CoARX over the five dedicated cores together."""
+
+    size: Ratio
+    efficiency: Ratio
+    """Throughput per size, for the algorithm other than BLAKE that suits CoARX least."""
+
+
+_BUT_BLAKE = [arx for arx in ARX if arx.name != "BLAKE-512"]
+_SHARE_IN_PAPER = COARX_GATES / sum(arx.gates for arx in ARX)
+TOGETHER_IN_PAPER = Together(
+    Ratio(_SHARE_IN_PAPER), Ratio(min(arx.speed_in_paper for arx in _BUT_BLAKE) / _SHARE_IN_PAPER)
+)
+
+
+def together(evidence: Evidence, size: str, target: str = ROUTED_TARGET) -> Together:
+    arrays, cores = (
+        [evidence.value(arx.designs[side], size, target) or 0 for arx in ARX] for side in (0, 1)
+    )
+    speeds = [evidence.ratio(*arx.designs, "throughput_mbps", target) for arx in _BUT_BLAKE]
+    slowest, share = extreme(min, speeds), max(arrays) / sum(cores) if all(arrays + cores) else None
+    efficiency = slowest.value / share if slowest.value and share else None
+    return Together(Ratio(share), Ratio(efficiency, slowest.spread))
+
+
+def _against_the_five_on_fpga(evidence: Evidence) -> list[Claim]:
+    smaller = "On an FPGA, CoARX is smaller than the five together"
+    efficient = (
+        "On an FPGA, for each algorithm but BLAKE, CoARX has half or more of the throughput "
+        "per area of the five together"
+    )
+    paper = TOGETHER_IN_PAPER
     return [
-        below(
-            "On an FPGA, CoARX is smaller than the five together",
-            Ratio(share_in_paper),
-            Ratio(share),
-        ),
-        at_least(
-            "On an FPGA, for each algorithm but BLAKE, CoARX has half or more of the throughput "
-            "per area of the five together",
-            Ratio(min(arx.speed_in_paper for arx in others) / share_in_paper),
-            Ratio(slowest.value / share if slowest.value and share else None, slowest.spread),
-            0.5,
+        _in_both_units(lambda size: below(smaller, paper.size, together(evidence, size).size)),
+        _in_both_units(
+            lambda size: at_least(
+                efficient, paper.efficiency, together(evidence, size).efficiency, 0.5
+            )
         ),
     ]
 

@@ -15,7 +15,7 @@ from results_evidence import (
 )
 
 from cipherbench.db.figures.criteria import METRICS, Criteria
-from cipherbench.db.figures.formats import MISSING
+from cipherbench.db.figures.formats import MISSING, number
 from cipherbench.db.figures.rows import Row
 from cipherbench.db.ranking import rank
 from cipherbench.db.views.published import ROUTED_TARGET
@@ -32,6 +32,11 @@ class Question(NamedTuple):
     """The first decides, and the other is the same figure in another unit."""
     new_key: bool = False
     target: str = ROUTED_TARGET
+
+    @property
+    def keeps_key(self) -> bool:
+        """Whether a core that must load its key each time is at a disadvantage."""
+        return self.size != "long" and not self.new_key
 
 
 LONG = Question("throughput per logic on long messages", "long", _PER_SIZE)
@@ -64,6 +69,17 @@ def with_warnings(row: Row) -> str:
         *[f"{row.tag_bits}-bit tag"] * (row.tag_bits < _FULL_TAG_BITS),
     ]
     return code(row.design) + f" ({', '.join(warnings)})" * bool(warnings)
+
+
+def smaller_but_unsafe(evidence: Evidence) -> str:
+    """A sentence to append, if the smallest design owes its place to a rival's fault."""
+    least = min((row.logic for row in answers(evidence, SMALLEST)), default=0)
+    return "".join(
+        f" On `{ROUTED_TARGET}`, {code(row.design)} is smaller still, with {number(row.logic)} "
+        "LUTs and flip-flops, but it is unsafe."
+        for row in evidence.unsafe_rows()
+        if row.kind == "aead" and row.logic < least
+    )
 
 
 def near_ties(evidence: Evidence, rows: Sequence[Row], by: str) -> list[Row]:

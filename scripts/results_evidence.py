@@ -12,6 +12,7 @@ from cipherbench.db.figures.summary import FIELDS
 from cipherbench.db.storage.archive import Candidate
 from cipherbench.db.views.marks import marks
 from cipherbench.db.views.published import ROUTED_TARGET
+from cipherbench.db.wording import listed
 from cipherbench.harness.gate.noise import AREA_FLOOR_PERCENT
 
 HOLDS, FAILS = "holds", "does not hold"
@@ -100,12 +101,15 @@ class Evidence:
             if left_out is None
         }
         self._spreads = {
-            row.design: Spread(row.fmax_min_mhz / row.fmax_mhz, row.fmax_max_mhz / row.fmax_mhz)
-            for row in self._rows.values()
-            if row.target == ROUTED_TARGET and row.seeds >= NOISE_SEEDS
+            key: Spread(row.fmax_min_mhz / row.fmax_mhz, row.fmax_max_mhz / row.fmax_mhz)
+            for key, row in self._rows.items()
+            if row.seeds >= NOISE_SEEDS
         }
-        self.noise = max((abs(end - 1) for s in self._spreads.values() for end in s), default=0.0)
+
+    def noise(self, target: str) -> float:
         """The furthest that a seed's clock lies from its design's median, as a share of that."""
+        spreads = (spread for (_, on), spread in self._spreads.items() if on == target)
+        return max((abs(end - 1) for spread in spreads for end in spread), default=0.0)
 
     def row(self, design: str, target: str = ROUTED_TARGET) -> Row | None:
         return self._rows.get((design, target))
@@ -120,6 +124,17 @@ class Evidence:
         """With its marks, from the first of the targets on which it has figures."""
         rows = (self.row(design, target) for target in (*targets, ROUTED_TARGET, AREA_TARGET))
         return next((named(row) for row in rows if row), code(design))
+
+    def unsafe_rows(self, target: str = ROUTED_TARGET) -> list[Row]:
+        """The figures of cores that were measured, but that no ranking takes."""
+        measured = (c.result for (_, on), c in self.candidates.items() if on == target)
+        rows = (row_of(result, Criteria()) for result in measured if result.status == "ok")
+        return [row for row in rows if row.conformance == "unsafe"]
+
+    def is_limited_by_api(self, design: str, target: str = ROUTED_TARGET) -> bool:
+        found = self.candidates.get((design, target))
+        path = found.result.critical_path if found else None
+        return path is not None and path.place == "API"
 
     def absence(self, design: str, target: str = ROUTED_TARGET) -> str:
         """What stands in place of the figures of a design that has none."""
@@ -141,8 +156,8 @@ class Evidence:
         over, under = (getattr(row, field) for row in rows) if len(rows) == 2 else (None, None)
         if over is None or not under:
             return Ratio(None)
-        assumed = Spread(1 - self.noise, 1 + self.noise)
-        ours, theirs = (self._spreads.get(name, assumed) for name in (design, base))
+        assumed = Spread(1 - self.noise(target), 1 + self.noise(target))
+        ours, theirs = (self._spreads.get((name, target), assumed) for name in (design, base))
         unclocked = Spread(1 - AREA_NOISE, 1 + AREA_NOISE) if field in _SIZES else Spread()
         spreads = {1: ours.over(theirs), 0: unclocked, -1: theirs.over(ours)}
         return Ratio(over / under, spreads[FIELDS[field].metric.clock_exponent])
@@ -153,7 +168,7 @@ class Evidence:
         return low <= other_high and other_low <= high
 
     def _range(self, row: Row, by: str) -> list[float]:
-        noise = self.noise if METRICS[by].metric.clock_exponent else AREA_NOISE / 2
+        noise = self.noise(row.target) if METRICS[by].metric.clock_exponent else AREA_NOISE / 2
         if row.target == CELLS_TARGET:
             noise = CELLS_NOISE / 2
         return row.range_of(by) or [(row.value(by) or 0) * (1 + end) for end in (-noise, noise)]
@@ -180,13 +195,18 @@ class Evidence:
     def noise_rule(self) -> str:
         if not self._spreads:
             return f"No design has {NOISE_SEEDS} seeds yet, so no verdict allows for noise."
-        said = f"A comparison is {CLOSE} if the clock of another placer seed could reverse it."
-        if not any(0 < row.seeds < NOISE_SEEDS for row in self._rows.values()):
+        said = (
+            f"A comparison is {CLOSE} if the clocks of the placer seeds that were routed could "
+            "put it in either order. A further seed may fall outside their range."
+        )
+        few = sorted({row.target for row in self._rows.values() if 0 < row.seeds < NOISE_SEEDS})
+        assumed = [f"±{self.noise(on):.0%} on `{on}`" for on in few if self.noise(on)]
+        if not assumed:
             return said
         return (
-            f"{said} If a design has fewer than {NOISE_SEEDS} seeds, its noise is taken as "
-            f"±{self.noise:.0%}, which is the furthest that any seed on `{ROUTED_TARGET}` lies "
-            "from its design's median."
+            f"{said} If a design has fewer than {NOISE_SEEDS} seeds, its noise is taken as the "
+            "furthest that any seed on that target lies from its design's median: "
+            f"{listed(assumed)}."
         )
 
 

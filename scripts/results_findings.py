@@ -21,6 +21,7 @@ from results_contests import (
     answers,
     near_ties,
     robustness,
+    smaller_but_unsafe,
     with_warnings,
 )
 from results_evidence import CELLS_TARGET, CLOSE, FAILS, HOLDS, UNMEASURED, Evidence, Wanted
@@ -66,7 +67,7 @@ def least_logic(evidence: Evidence) -> str:
     on_cells = _best(evidence, answers(evidence, SMALLEST, target=CELLS_TARGET), "logic")
     return (
         f"**The smallest** design is {_choice(evidence, SMALLEST)} "
-        f"The smallest on `{CELLS_TARGET}` is {on_cells}."
+        f"The smallest on `{CELLS_TARGET}` is {on_cells}.{smaller_but_unsafe(evidence)}"
     )
 
 
@@ -116,7 +117,7 @@ def _places(contests: Sequence[Contest]) -> str:
 
 
 def wins_that_fall(evidence: Evidence) -> str:
-    falls = []
+    falls, losers = [], dict[str, set[str]]()
     for question in QUESTIONS:
         if (found := robustness(evidence, question)) and (found.lost or found.tied):
             places: dict[str, list[Contest]] = {}
@@ -126,7 +127,12 @@ def wins_that_fall(evidence: Evidence) -> str:
                     places.setdefault(f"{verb} {other}", []).append(contest)
             outcomes = ". It ".join(f"{what} {_places(on)}" for what, on in places.items())
             falls.append(f"For {question.title}, {found.cipher} {outcomes}")
-    return f"**Wins that depend on the target or the unit:** {'. '.join(falls) or 'none'}."
+            for contest in found.lost:
+                if METRICS[contest.by].metric.clock_exponent:
+                    losers.setdefault(contest.target, set()).add(found.first.rows[0].design)
+    causes = (results_claims.held_by_api(evidence, sorted(own), on) for on, own in losers.items())
+    said = ". ".join(falls) or "none"
+    return f"**Wins that depend on the target or the unit:** {said}.{''.join(causes)}"
 
 
 def ours_and_public(evidence: Evidence) -> str:
@@ -144,7 +150,7 @@ def ours_and_public(evidence: Evidence) -> str:
     said += [f"{verb} on {listed(outcomes[it])}" for it, verb in verbs.items() if it in outcomes]
     return (
         f"**Against [public cores]({results_public.PAGE_NAME})**, on ports of up to 32 bits, our "
-        "best design "
+        "best design for each question "
         f"{'. It '.join(said)}. We tuned ours on these tools, and their authors did not."
     )
 
@@ -197,7 +203,8 @@ def scope(evidence: Evidence, wanted: Wanted) -> str:
         f"or, where they say so, on `{CELLS_TARGET}` (standard cells after synthesis, at the "
         "typical corner and with no clock tree). The key is already loaded, if the core can keep "
         "one. Efficiency is throughput per unit of logic. Logic is LUTs plus flip-flops, or gate "
-        "equivalents (GE) on standard cells. Broken ciphers are left out. So are restricted "
+        "equivalents (GE) on standard cells. Broken ciphers and cores that failed "
+        "verification as unsafe are left out. So are restricted "
         "designs, which refuse some ordinary inputs, except among the engines that encrypt memory."
     ) + (f" **Designs not measured yet could change a winner**: {listed(gaps)}." if gaps else "")
 

@@ -14,6 +14,7 @@ from results_contests import (
     Question,
     answers,
     choices,
+    smaller_but_unsafe,
     with_warnings,
 )
 from results_evidence import AREA_TARGET, CELLS_TARGET, CLOSE, UNMEASURED, Evidence, Ratio, headings
@@ -25,6 +26,7 @@ from cipherbench.db.ranking import rank
 from cipherbench.db.views.exports import markdown_text
 from cipherbench.db.views.footnotes import Footnotes
 from cipherbench.db.views.published import ROUTED_TARGET
+from cipherbench.db.wording import listed
 
 PAGE_NAME = "results-public.md"
 _ARTIX = "artix7-open"
@@ -65,20 +67,21 @@ _ON_VIVADO = (
 )
 
 
-def _pair(rows: list[Row]) -> Pair | None:
-    ours, public = (next((r for r in rows if r.as_published == it), None) for it in (False, True))
-    return Pair(ours, public) if ours and public else None
+def _pair(rows: list[Row], question: Question) -> Pair | None:
+    """None if ours would win only because no public core among them can keep a key."""
+    ours, public = ([r for r in rows if r.as_published == it] for it in (False, True))
+    if not (ours and public) or (question.keeps_key and all(row.key_reloaded for row in public)):
+        return None
+    return Pair(ours[0], public[0])
 
 
 def _alike(evidence: Evidence, question: Question) -> list[Row]:
-    """No public core has wide ports, and a key that some load and others keep would decide."""
-    rows = answers(evidence, question, ports="lightweight")
-    key_is_kept = question.size != "long" and not question.new_key
-    return [row for row in rows if not (key_is_kept and row.key_reloaded)]
+    """No public core has wide ports."""
+    return answers(evidence, question, ports="lightweight")
 
 
 def best_of_each(evidence: Evidence, question: Question) -> Pair | None:
-    return _pair(_alike(evidence, question))
+    return _pair(_alike(evidence, question), question)
 
 
 def blocks(evidence: Evidence) -> list[str]:
@@ -97,8 +100,13 @@ def blocks(evidence: Evidence) -> list[str]:
     ]
 
 
-def _compared(evidence: Evidence, title: str, pair: Pair, by: str) -> list[str]:
-    cells = (f"{with_warnings(row)}, {METRICS[by].text(row)}" for row in pair)
+def _compared(evidence: Evidence, title: str, pair: Pair, question: Question) -> list[str]:
+    by = question.metrics[0]
+    cells = (
+        f"{with_warnings(row)}, {METRICS[by].text(row)}"
+        + " with its key's loading" * (question.keeps_key and row.key_reloaded)
+        for row in pair
+    )
     ours, public = (row.value(by) for row in pair)
     ratio = Ratio(ours / public if ours and public else None)
     return [title, *cells, str(ratio), pair.better(evidence, by).replace("public", "**public**")]
@@ -109,9 +117,20 @@ def _comparisons(lines: list[list[str]]) -> str:
     return table(top, lines) if lines else f"This is {UNMEASURED}."
 
 
+def _without_energy(evidence: Evidence) -> str:
+    public = (row.design for row in choices(evidence, cores="public"))
+    absent = sorted(code(design) for design in public if not evidence.row(design, CELLS_TARGET))
+    if not absent:
+        return ""
+    return (
+        f" The rows on energy lack {listed(absent)}, which "
+        "[are not built on standard cells](public-cores.md#cores-that-can-be-ranked)."
+    )
+
+
 def _best_against_best(evidence: Evidence) -> list[str]:
     lines = [
-        _compared(evidence, question.title, pair, question.metrics[0])
+        _compared(evidence, question.title, pair, question)
         for question in QUESTIONS
         if (pair := best_of_each(evidence, question))
     ]
@@ -123,9 +142,10 @@ def _best_against_best(evidence: Evidence) -> list[str]:
         "[allow for noise](results.md#the-winners-on-each-target).",
         "Only designs with ports of up to 32 bits take part, because no public core has the "
         "128-bit ports of our pipelines. Some public cores cannot keep a key, so each question "
-        "about 64 bytes is asked twice: of the cores that can, with the key already loaded, and of "
-        "all cores with a new key.",
+        "about 64 bytes is asked twice: with the key already loaded in each core that can keep it, "
+        "and with a new key in all.",
         _comparisons(lines),
+        (smaller_but_unsafe(evidence) + _without_energy(evidence)).strip(),
     ]
 
 
@@ -138,10 +158,10 @@ def _like_against_like(evidence: Evidence) -> list[str]:
     rankings = {question: _alike(evidence, question) for question in QUESTIONS}
     for cipher in sorted({_without_version(row) for row in choices(evidence)}):
         for question, rows in rankings.items():
-            pair = _pair([row for row in rows if _without_version(row) == cipher])
-            if pair and pair != _pair(rows):
+            pair = _pair([row for row in rows if _without_version(row) == cipher], question)
+            if pair and pair != _pair(rows, question):
                 title = f"{cipher}: {question.title}"
-                lines.append(_compared(evidence, title, pair, question.metrics[0]))
+                lines.append(_compared(evidence, title, pair, question))
     return [
         "Our Ascon is the standard's Ascon-AEAD128. The public cores compute its forerunners, "
         "which have the same permutation; Ascon-128 takes half as many bits in a block.",
@@ -192,8 +212,9 @@ def _as_published(evidence: Evidence) -> list[str]:
     return [
         "## Beside published figures for Artix-7",
         "The figures on the left are Vivado's, from George Mason University's benchmarking for "
-        "NIST (IACR ePrint 2020/1207 and 2023/484). We have them at second hand, and without their "
-        f"flip-flops. Ours are from `{_ARTIX}`, whose clock is an estimate that "
+        "NIST (IACR ePrint 2020/1207 and 2023/484). We did not read those papers, and have only "
+        "quoted figures without flip-flops, so check them there before you cite them. "
+        f"Ours are from `{_ARTIX}`, whose clock is an estimate that "
         "[tends to be lower than Vivado's](artix7-open.md#against-vivado). Neither side is "
         "adjusted, and neither is ranked against the other.",
         table(["as published", *half, "ours", *half], lines),

@@ -96,7 +96,7 @@ def test_llamas_verdicts_follow_the_figures(luts, mhz, cycles, smaller, quicker)
     page = page_of(gcm, *(result(n, luts=luts, clocks=(mhz,), cycles_64=cycles) for n in LLAMAS))
     assert verdicts(page, "at equal throughput") == [UNMEASURED, smaller]
     assert verdicts(page, "sooner than `aes128-gcm-pipe`") == [quicker]
-    assert ("taken as ±5%" in page) == bool(mhz)
+    assert ("median: ±5% on `ecp5`" in page) == bool(mhz)
 
 
 @pytest.mark.parametrize(
@@ -133,7 +133,7 @@ def test_only_a_slower_seed_puts_a_shorter_latency_in_doubt(clocks, verdict):
 def test_coarx_is_set_against_the_dedicated_cores(luts, rate, verdict, gap):
     arrays = [result(f"coarx-{name}", luts=luts, ffs=0, rate=rate) for name in ARX]
     page = page_of(*arrays, *(result(f"{name}-iter", luts=1000, ffs=0, rate=8) for name in ARX))
-    assert verdicts(page, "the five together") == [verdict] * 2
+    assert verdicts(page, "the five together †") == [verdict] * 2
     assert verdicts(page, "dedicated ChaCha20") == [verdict]
     assert f"{gap}× for HC-128" in page
     # The paper's text: 47% less area than the five, and 20.21 against 25.81 kbit/s per GE.

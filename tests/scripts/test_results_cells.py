@@ -70,6 +70,13 @@ def test_a_verdict_on_area_allows_for_noise(gates, expected):
     assert over_aes == "cannot be tested here"
 
 
+@pytest.mark.parametrize(("rate", "expected"), [(4, "holds"), (0.5, "does not hold")])
+def test_coarx_s_efficiency_is_set_against_the_five_together(rate, expected):
+    arrays = (on_cells(f"coarx-{name}", luts=2500, rate=rate) for name in ARX)
+    section = section_of(*arrays, *(on_cells(f"{name}-iter") for name in ARX))
+    assert verdict(section, "For each algorithm but BLAKE") == expected
+
+
 @pytest.mark.parametrize(("times", "same_order"), [(4, "holds"), (20, "does not hold")])
 def test_coarx_s_power_is_set_against_the_dedicated_cores(times, same_order):
     arrays = (on_cells(f"coarx-{name}", 1000 * times) for name in ARX)

@@ -5,7 +5,7 @@ import results_public
 from results_contests import FASTEST, QUICKEST
 from results_evidence import Evidence
 
-from cipherbench.db.records import Publication, Security
+from cipherbench.db.records import CriticalPath, Publication, Security
 from cipherbench.db.storage.archive import Archive
 from made_up import result
 
@@ -25,6 +25,15 @@ def public(design, **changes):
     return made.model_copy(
         update={"provenance": made.provenance.model_copy(update={"published": source})}
     )
+
+
+def reloading(design, **changes):
+    made = public(design, reuses_key=False, **changes)
+    reloaded = {
+        part: tuple(case.model_copy(update={"new_key": True}) for case in getattr(made, part))
+        for part in ("timings", "rates")
+    }
+    return made.model_copy(update=reloaded)
 
 
 def test_no_broken_or_restricted_design_is_recommended_and_a_standard_one_is_named():
@@ -110,7 +119,7 @@ def test_the_public_page_shows_where_ours_lose():
         public("theirs", cipher="Ascon v1.2", luts=1000, ffs=0, rate=8),
     )
     said = findings.ours_and_public(evidence)
-    assert "our best design wins 2 of 5 comparisons. It loses on least logic (`theirs`) and" in said
+    assert "question wins 2 of 5 comparisons. It loses on least logic (`theirs`) and" in said
     assert "It ties on least latency (`theirs`). " in said
     page = "\n".join(results_public.blocks(evidence))
     assert "| `usual`, 2,000 | `theirs` (security unknown), 1,000 | 2.00× | **public** |" in page
@@ -126,15 +135,41 @@ def test_cores_of_one_cipher_are_compared_where_the_best_of_each_side_differ():
 
 def test_ours_get_no_win_from_wide_ports_or_from_a_key_that_only_they_keep():
     wide = result("new", interface="caesar", width=128, rate=128)
-    theirs = public("theirs", reuses_key=False)
-    reloaded = {
-        part: tuple(case.model_copy(update={"new_key": True}) for case in getattr(theirs, part))
-        for part in ("timings", "rates")
-    }
-    evidence = evidence_of(wide, result("usual"), theirs.model_copy(update=reloaded))
+    evidence = evidence_of(wide, result("usual"), reloading("theirs"))
     assert results_public.best_of_each(evidence, FASTEST).ours.design == "usual"
     assert results_public.best_of_each(evidence, QUICKEST) is None
     assert "theirs" in [row.design for row in findings.answers(evidence, QUICKEST)]
+
+
+def test_a_public_core_counts_if_it_is_the_best_even_with_its_key_s_loading():
+    evidence = evidence_of(result("usual"), public("keeps"), reloading("quick", cycles_64=64))
+    assert results_public.best_of_each(evidence, QUICKEST).public.design == "quick"
+    assert "620 with its key's loading | 2.03× |" in "".join(results_public.blocks(evidence))
+
+
+def test_a_smaller_core_that_is_unsafe_is_named():
+    for luts, is_named in ((500, True), (1500, False)):
+        unsafe = public("theirs", luts=luts, faults=["accepted forgery"])
+        said = findings.least_logic(evidence_of(result("usual"), unsafe))
+        assert said.startswith("**The smallest** design is `usual`")
+        assert ("`theirs` is smaller still, with 510 LUTs" in said) == is_named
+
+
+def test_a_lost_win_says_if_the_api_set_the_loser_s_clock():
+    for place in ("API", "cipher"):
+        path = CriticalPath(seed=1, start="a", end="b", hops=(), place=place)
+        slow = result("new", target="ice40", clocks=(50,), critical_path=path)
+        results = result("new", clocks=(200,)), result("usual"), result("usual", target="ice40")
+        said = findings.wins_that_fall(evidence_of(slow, *results))
+        assert ("On `ice40`, the critical path of `new` lies in the API" in said) == (
+            place == "API"
+        )
+
+
+def test_noise_is_taken_from_the_same_target():
+    quiet, noisy = result("new", clocks=(99, 100, 101)), (80, 100, 101)
+    evidence = evidence_of(quiet, result("new", target="ice40", clocks=noisy))
+    assert [round(evidence.noise(target), 2) for target in ("ecp5", "ice40")] == [0.01, 0.2]
 
 
 def test_sizes_within_a_harmless_edit_of_each_other_are_a_tie():
