@@ -1,5 +1,6 @@
 """Results as a pandas DataFrame. `load_results` is the package's public Python interface."""
 
+import warnings
 from os import PathLike
 from pathlib import Path
 
@@ -23,6 +24,8 @@ def load_results(
     why no ranking can use it. The arguments are the command line's options of the same names.
     """
     place = Workspace.at(None if workspace is None else Path(workspace))
+    if workspace is not None and not reference and not place.store.path.exists():
+        warnings.warn(f"{place.store.path} does not exist, so it adds no results", stacklevel=2)
     catalogue = Catalogue.from_environment(workspace=place)
     listing = place.archive(catalogue.security, reference, with_reference).listing()
     stale = StalenessCheck(catalogue, place)

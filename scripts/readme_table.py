@@ -40,7 +40,7 @@ def with_headline(readme: str, candidates: Iterable[Candidate], wanted: Wanted) 
     )
     headline = "\n\n".join(
         [
-            scope(evidence, wanted),
+            scope(evidence, wanted, "docs/results.md"),
             bullets(finding(evidence) for finding in CHOICES),
             f"The default ranking has a row for each of {len(ranking.rows)} ciphers, with its most "
             "efficient design on long messages. Unlike the findings, it includes broken and "

@@ -188,8 +188,11 @@ def _could_win(evidence: Evidence, design: str) -> bool:
     return all(r.facts.kind == "aead" and r.security.status != "broken" for r in known)
 
 
-def scope(evidence: Evidence, wanted: Wanted) -> str:
-    """What the findings cover, and how many of the designs that could change them are missing."""
+def scope(evidence: Evidence, wanted: Wanted, page: str = "") -> str:
+    """What the findings cover, and how many of the designs that could change them are missing.
+
+    `page` is the path of the results, for a text that stands elsewhere.
+    """
     missing = Counter(
         target
         for design, target in wanted
@@ -205,7 +208,9 @@ def scope(evidence: Evidence, wanted: Wanted) -> str:
         "one. Efficiency is throughput per unit of logic. Logic is LUTs plus flip-flops, or gate "
         "equivalents (GE) on standard cells. Broken ciphers and cores that failed "
         "verification as unsafe are left out. So are restricted "
-        "designs, which refuse some ordinary inputs, except among the engines that encrypt memory."
+        "designs, which refuse some ordinary inputs, except among the engines that encrypt memory. "
+        f"A lead is within noise if [the spread over seeds]({page}#the-winners-on-each-target) "
+        "could reverse it."
     ) + (f" **Designs not measured yet could change a winner**: {listed(gaps)}." if gaps else "")
 
 

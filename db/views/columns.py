@@ -51,7 +51,7 @@ def columns(rows: Sequence[Row]) -> list[Column]:
         if entry.key == "ffs" and any(row.brams or row.dsps for row in rows):
             shown.append(Column("hard", "BRAM/DSP", lambda r: f"{r.brams:g}/{r.dsps}"))
         if entry.key == "fmax_mhz" and any(row.seeds > 1 for row in rows):
-            shown.append(Column("range", "range", _clock_range))
+            shown.append(Column("range", "MHz range", _clock_range))
     if any(row.left_out for row in rows):
         shown.append(Column("left_out", "no rank, as", lambda r: r.left_out or "", False))
     return shown
@@ -128,7 +128,7 @@ def notes(rows: Sequence[Row], is_explained: Callable[[Mark], bool] = lambda _: 
         if row.area_is_bound
     ]
     if any(row.near_previous for row in rows):
-        said.append("≈ its range over seeds overlaps that of the row above.")
+        said.append("≈ over the seeds, the ranked figure overlaps that of the row above.")
     if any(0 < row.seeds < NOISE_SEEDS for row in rows):
         said.append("With fewer than three seeds, noise was not measured.")
     if len({row.traits.has_api for row in rows}) > 1:

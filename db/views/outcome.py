@@ -3,6 +3,7 @@
 from cipherbench.db.figures.criteria import METRICS
 from cipherbench.db.figures.rows import Row
 from cipherbench.db.ranking import Ranking, ranges_overlap
+from cipherbench.db.wording import listed
 
 
 def outcome(ranking: Ranking) -> list[str]:
@@ -20,7 +21,7 @@ def hidden_results(ranking: Ranking) -> list[str]:
         for other in ranking.others[row.design]:
             best.setdefault(other.algorithm, other)
         if hidden := [f"{name} ({other.design})" for name, other in best.items()][1:]:
-            said.append(f"Behind {row.design}, in the row of {row.cipher}: {', '.join(hidden)}.")
+            said.append(f"The row of {row.design} also stands for {listed(hidden)}.")
     if names := [row.design for row in ranking.rows if ranking.candidates[row.design].hides_import]:
         said.append(f"Imported, not reproduced, and behind a measured result: {', '.join(names)}.")
     return said

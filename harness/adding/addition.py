@@ -21,6 +21,7 @@ from cipherbench.harness.designs.design import Design
 from cipherbench.harness.designs.layouts.xeda_files import looks_like_xeda
 from cipherbench.harness.designs.model_permission import PACKAGED_CORES, set_permission
 from cipherbench.harness.errors import InputError
+from cipherbench.harness.project_files import project_files
 from cipherbench.harness.running.runner import Runner
 from cipherbench.harness.text_files import MAX_TOML_BYTES, TomlTable, parse_toml, read_text
 from cipherbench.harness.workspace import Workspace
@@ -41,6 +42,8 @@ class Added:
     """Copies of the descriptions that this one replaces."""
     in_our_rows: Sequence[Algorithm] = ()
     """Its algorithms that are not ours, and share a row of the rankings with one that is."""
+    unused: Sequence[Path] = ()
+    """The descriptions in folders below the path, which this one takes nothing from."""
 
 
 class Addition:
@@ -120,9 +123,9 @@ class Addition:
         self._cores.register(self._name, file)
         written = Catalogue([file]).designs
         described = [written[name] for name in designs]
-        return Added(
-            self._name, file, described, findings, left_out, earlier, self._in_our_rows(described)
-        )
+        in_our_rows, below = self._in_our_rows(described), project_files(self._path, "designs.toml")
+        unused = [other for other in below if other != file and other.parent != self._path]
+        return Added(self._name, file, described, findings, left_out, earlier, in_our_rows, unused)
 
     def _users_model(self, design: str) -> Path | None:
         """The model that the design has had so far, unless that is ours."""

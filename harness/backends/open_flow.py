@@ -21,7 +21,6 @@ from cipherbench.harness.backends.backend import METHOD_VERSION, Measurement
 from cipherbench.harness.backends.critical_path import path_record
 from cipherbench.harness.backends.request import Request
 from cipherbench.harness.backends.search import FIRST_SEED, choose_recipe, size_of
-from cipherbench.harness.config import packaged_targets
 from cipherbench.harness.running import labels
 from cipherbench.harness.running.concurrency import gather
 from cipherbench.harness.running.labels import Label
@@ -185,5 +184,4 @@ def replay_arguments(request: Request, recipe: str) -> list[str]:
     replay = [request.design.name, "--target", request.target_name]
     replay += [] if recipe == request.recipes[0] == DEFAULT_RECIPE else ["--recipe", recipe]
     replay += ["--native"] if request.target.native else []
-    replay += [] if request.target_name in packaged_targets() else ["--config", "CONFIG"]
-    return replay
+    return replay + request.config_option

@@ -1,9 +1,11 @@
 """One design to be measured on one target, and the provenance that its result will carry."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib import metadata
+from pathlib import Path
 
 from cipherbench import db, flows, harness
 from cipherbench.db.records import Provenance, Result, Search
@@ -29,6 +31,8 @@ class Request:
     """Trusted results, newest first. Their routes are kept where the netlist is the same."""
     tries_wide_luts: bool = False
     """With no search, it is built with wide LUTs and without, and the better build counts."""
+    config_file: Path | None = field(default=None, compare=False)
+    """The config, if it has cores or targets of its own, which other commands do not know."""
 
     def __str__(self) -> str:
         return f"{self.design.name} on {self.target_name}"
@@ -40,6 +44,11 @@ class Request:
     @property
     def target(self) -> Target:
         return self.backend.target
+
+    @property
+    def config_option(self) -> list[str]:
+        """The words with which another command finds the design and the target."""
+        return ["--config", os.path.relpath(self.config_file)] if self.config_file else []
 
     @property
     def recipes(self) -> Sequence[str]:

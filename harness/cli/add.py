@@ -121,6 +121,10 @@ def _report(added: "Added") -> None:
         ": it gets a row of its own, and is never the baseline"
         for algorithm in added.in_our_rows
     ]
+    warnings += [
+        f"{shown(file)} already describes a core, and was not used. To use it, add its folder"
+        for file in added.unused
+    ]
     print(printable(f"Added {added.name}. Its description is {shown(added.description)}"))
     for design in added.designs:
         found = added.findings.get(design.name)

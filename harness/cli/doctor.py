@@ -10,6 +10,7 @@ from pathlib import Path
 import typer
 
 from cipherbench.db.errors import StoreError
+from cipherbench.db.wording import counted
 from cipherbench.flows.errors import MissingToolError, SourceError
 from cipherbench.harness.cli.options import open_workspace
 from cipherbench.harness.errors import InputError
@@ -53,7 +54,9 @@ def doctor() -> None:
         "FuseSoC": lambda: metadata.version("fusesoc"),
         "designs": designs,
         "GHDL": lambda: f"{GHDL.version}, {GHDL.command()[0]}",
-        "workspace": lambda: f"{_writable(place.root)}, {len(place.store.summaries())} results",
+        "workspace": lambda: (
+            f"{_writable(place.root)}, {counted(len(place.store.summaries()), 'result')}"
+        ),
         "user cache": lambda: _writable(user_cache()),
     }
     checks |= {f"target {name}": partial(target, name) for name in packaged_targets()}

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from cipherbench.db.wording import counted
 from cipherbench.harness.cli.options import (
     ConfigOption,
     OnlyDesignsOption,
@@ -55,7 +56,7 @@ def export(
         raise InputError(f"{path} already exists. Remove it, or choose another path")
     bundle = path if is_file else path / FILE_NAME
     write_bundle(results, bundle)
-    say(f"Wrote {len(results)} results to {bundle}")
+    say(f"Wrote {counted(len(results), 'result')} to {bundle}")
     if sources:
         catalogue = open_catalogue(settings.cores)
         problems = write_replicas(results, path, catalogue, settings)
@@ -115,8 +116,10 @@ def import_results(
             _show_bundle(results)
         else:
             place.create()
-            _report(place.store.add(*results, source=source_of(bundle, place)), results)
-            say("Each is marked as not reproduced until `cipherbench reproduce` has built it here")
+            added = place.store.add(*results, source=source_of(bundle, place))
+            _report(added, results)
+            if added:
+                say("Each is marked as not reproduced until `cipherbench reproduce` builds it here")
     elif show:
         shown = show_reports(path)
         print(json.dumps(shown, indent=2))
@@ -169,4 +172,4 @@ def _store_reports(folder: Path, name: str, target: str | None, top: str | None)
 
 def _report(added: int, results: "Sequence[Result]") -> None:
     targets = ", ".join(sorted({result.target for result in results})) or "none"
-    print(plain(f"Stored {added} new results of {len(results)}. Targets: {targets}"))
+    print(plain(f"Stored {counted(added, 'new result')} of {len(results)}. Targets: {targets}"))

@@ -62,7 +62,9 @@ def check(
     settings, catalogue, all_own = open_config(config, designs, targets, seeds, params, native)
     if catalogue.problems:
         raise InputError("the gate cannot tell what to check while a description is unreadable")
-    scope = scope_of(settings, catalogue, recorded, all_own, chooses_points=bool(params))
+    scope = scope_of(
+        settings, catalogue, recorded, all_own, chooses_points=bool(params), file=config
+    )
     with runners(open_workspace(), settings, jobs, memory, scheduler) as new_runner:
         gate = Gate(scope, recorded, new_runner, fast)
         if update:

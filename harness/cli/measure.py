@@ -57,7 +57,7 @@ def run(
             raise InputError("--like-reference needs the designs: give --design NAME, or a config")
         requests = requests_like_reference(settings, catalogue, say)
     else:
-        requests = requests_of(settings, catalogue)
+        requests = requests_of(settings, catalogue, config)
     if dry_run:
         from cipherbench.harness.cli.dry_run import print_dry_run
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from cipherbench.db.wording import counted
 from cipherbench.harness.cli.options import open_workspace
 from cipherbench.harness.errors import InputError
 from cipherbench.harness.messages import plain
@@ -34,7 +35,7 @@ def remove(
         removal = remove_import(imported, place, purge)
     else:
         raise InputError("give either the NAME of a core or design, or --import FILE")
-    results = f"{removal.results} result{'s' * (removal.results != 1)}"
+    results = counted(removal.results, "result")
     if purge:
         lines = [f"Deleted {results}", *(f"Deleted {file}" for file in removal.files)]
     else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -48,6 +49,7 @@ def reproduce(
     stored, catalogue, place = lookup.result(design, target), lookup.catalogue, lookup.place
     with _public_design(stored, clone, vectors or [], jobs, settings.time_limit) as public:
         request = request_for(stored, catalogue, settings, public.design if public else None)
+        request = replace(request, config_file=config)
         if change := staleness(stored, catalogue, place):
             say(f"warning: the stored result is stale: {change}")
         rebuilt = rebuild(stored, request, place, jobs, settings.time_limit)

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from pathlib import Path
 
 from cipherbench.harness.backends.request import Request
 from cipherbench.harness.config import Config, GateRule
@@ -39,6 +40,7 @@ def scope_of(
     recorded: Collection[Key],
     all_own: bool,
     chooses_points: bool = False,
+    file: Path | None = None,
 ) -> Scope:
     """Matches the config's designs with the baseline's entries.
 
@@ -54,7 +56,7 @@ def scope_of(
         for pattern in config.designs
         if catalogue.matching(pattern) or not any(_names(pattern, design) for design, _ in gone)
     ]
-    requests = requests_of(config.replacing(designs=patterns), catalogue) if patterns else []
+    requests = requests_of(config.replacing(designs=patterns), catalogue, file) if patterns else []
     wanted = {(request.design.name, request.target_name): request for request in requests}
     if not chooses_points:
         gone += [

@@ -50,9 +50,9 @@ class Build:
         suite = Suite(design)
         # The replay must have the parameters that this family gives the design.
         values = design.table.family_parameters.get(self._request.target.family, {})
-        replayed = design.with_parameters(values).name
+        replay = design.with_parameters(values).name, *self._request.config_option
         gates = await self.steps.rtl_gates()
-        report = await self.steps.verified(suite, gates, labels.VERIFY_RTL, replayed)
+        report = await self.steps.verified(suite, gates, labels.VERIFY_RTL, *replay)
         figures = await self._request.backend.measure(self._request, self.steps, suite, recipe)
         # A search goes on past a failed attempt, but one that was killed might have won.
         for failure in self.steps.failures:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from importlib import metadata
+from pathlib import Path
 
 from cipherbench.db.records import Result, now
 from cipherbench.flows.errors import SourceError
@@ -40,10 +41,12 @@ class Outcome:
         return 2 if self.errors else int(bool(failed))
 
 
-def requests_of(config: Config, catalogue: Catalogue) -> list[Request]:
+def requests_of(config: Config, catalogue: Catalogue, file: Path | None = None) -> list[Request]:
+    """`file` is where the config was read from."""
+    needed_file = file if config.cores or config.target else None
     backends = {name: backend_for(config.find_target(name)) for name in config.targets}
     return [
-        Request(design, name, backend, config.seeds, config.search)
+        Request(design, name, backend, config.seeds, config.search, config_file=needed_file)
         for design in sweep(catalogue.select(config.designs), config.params)
         for name, backend in backends.items()
     ]

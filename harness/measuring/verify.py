@@ -12,6 +12,7 @@ from cipherbench.harness.backends.registry import backend_for
 from cipherbench.harness.backends.request import Request
 from cipherbench.harness.designs.design import Design
 from cipherbench.harness.errors import InputError
+from cipherbench.harness.messages import say
 from cipherbench.harness.running.concurrency import gather
 from cipherbench.harness.running.runner import Runner
 from cipherbench.harness.verification.design_steps import DesignSteps
@@ -154,3 +155,4 @@ async def _replay(
     if case is None:
         raise InputError("no case failed, so --wave needs a --case, such as random-0")
     replay.file.write_bytes(await steps.waveform(suite, gates, case))
+    say(f"Wrote the waveform of {case} to {replay.file}")

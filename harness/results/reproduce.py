@@ -29,7 +29,10 @@ def request_for(
     if provenance.origin == "imported":
         raise InputError(f"{result.design} on {result.target} was imported from a vendor's reports")
     if design is None:
-        raise InputError(f"the sources of {result.design} are not here")
+        raise InputError(
+            f"the sources of {result.design} are not here. "
+            "Get the core from its author, and register it with `cipherbench add`"
+        )
     # A result is native too if only its router is, as where none is pinned.
     native = provenance.origin == "native" and provenance.tools.get(YOSYS.name) != YOSYS.version
     try:

@@ -58,7 +58,7 @@ def test_only_a_verified_aes_gcm_is_the_baseline(pretender):
 def test_the_algorithms_behind_a_ciphers_row_are_named():
     made = [("a1", "a", 1), ("a2", "a", 2), ("b1", "b", 3), ("b2", "b", 4), ("c1", "c", 5)]
     results = [result(d, algorithm=name, cipher="X", luts=100 * n) for d, name, n in made]
-    assert outcome(ranking(*results)) == ["Behind a1, in the row of X: b (b1), c (c1)."]
+    assert outcome(ranking(*results)) == ["The row of a1 also stands for b (b1) and c (c1)."]
     assert outcome(ranking(*results, each=True)) == []
 
 

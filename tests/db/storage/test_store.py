@@ -193,4 +193,5 @@ def test_results_as_a_data_frame(tmp_path):
     assert usable.nlargest(1, "tpa").design.item() == "nimble"
     assert frame.loc[frame.target == "xc7", "fmax_mhz"].isna().all()
     assert "llama-iter" in set(load_results(tmp_path, with_reference=True).design)
-    assert load_results(tmp_path / "nothing").empty
+    with pytest.warns(UserWarning, match="nothing/results.db does not exist"):
+        assert load_results(tmp_path / "nothing").empty

@@ -92,3 +92,11 @@ def test_a_folder_that_exists_is_left_alone(tmp_path):
     done = command("new", "fresh", "--out", tmp_path, workspace=tmp_path / "workspace")
     assert (done.returncode, "exists" in done.stderr) == (2, True)
     assert (tmp_path / "model.py").read_text() == "mine"
+
+
+def test_adding_a_folder_above_a_description_says_that_it_was_not_used(tmp_path, monkeypatch):
+    (tmp_path / "theirs").mkdir()
+    monkeypatch.chdir(tmp_path / "theirs")
+    command("new", "little", workspace=tmp_path / "first", status=0)
+    done = command("add", ".", "--name", "mine", workspace=tmp_path / "second", status=0)
+    assert "little/designs.toml already describes a core, and was not used" in done.stderr

@@ -95,7 +95,7 @@ def test_a_part_of_the_results_is_exported_shown_and_imported(workspace, tmp_pat
     renamed = command("import", bundle, "--target", "mine", workspace=workspace)
     assert (renamed.returncode, "for a folder of vendor reports" in renamed.stderr) == (2, True)
     assert not workspace.exists()
-    assert "Stored 1 new results of 1" in command("import", bundle, workspace=workspace).stdout
+    assert "Stored 1 new result of 1" in command("import", bundle, workspace=workspace).stdout
 
     (workspace / "cores").mkdir()
     (workspace / "cores" / "broken.toml").write_text("[")

@@ -1,6 +1,7 @@
 """The gate as a maintainer uses it, from a repository of their own."""
 
 import json
+import shlex
 import shutil
 from statistics import median
 
@@ -77,6 +78,16 @@ def test_a_fresh_checkout_passes_and_an_update_changes_nothing(clone):
     (entry,) = read_baseline(clone.baseline).values()
     assert (len(entry.clock.seeds_mhz), len(entry.area.rebuilds)) == (7, 4)
     assert entry.clock.rebuilt_mhz == pytest.approx(median(entry.clock.seeds_mhz.values()), rel=0.3)
+
+
+def test_the_replay_of_a_failure_works_in_a_fresh_checkout(clone, monkeypatch):
+    monkeypatch.chdir(clone.folder)
+    edit(clone.folder / "rtl" / "toy_cipher.sv", "api.in_ready = !trailer_q &&", "api.in_ready =")
+    message = clone.findings("--fast")[1]["verification", "failed"]["message"]
+    replay = shlex.split(message.partition("Replay: cipherbench ")[2])
+    assert replay[:4] == ["verify", "toy-8", "--config", "ci/gate.toml"]
+    command(*replay, workspace=clone.workspace, cores="", status=1)
+    assert (clone.folder / "failure.vcd").stat().st_size
 
 
 def test_one_more_cycle_for_each_message(clone):

@@ -95,7 +95,7 @@ def test_the_command_stores_reports_under_the_target_s_name(tmp_path, shared_wor
     (place / "cache").symlink_to(shared_workspace.cache)
     assert "give --design NAME or --show" in command("import", folder, workspace=place).stderr
     done = command("import", folder, "--design", "toy-32", "--target", "lab", workspace=place)
-    assert (done.returncode, done.stdout) == (0, "Stored 1 new results of 1. Targets: lab\n")
+    assert (done.returncode, done.stdout) == (0, "Stored 1 new result of 1. Targets: lab\n")
     ranked = command("rank", "--target", "lab", "--format", "json", workspace=place)
     assert [(row["area"], row["fmax_mhz"]) for row in json.loads(ranked.stdout)] == [(1234, 312.5)]
     assert command("remove", "--import", folder, workspace=place).stdout.startswith("Took 1 result")

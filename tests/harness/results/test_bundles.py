@@ -109,6 +109,6 @@ def test_two_algorithms_of_one_cipher_name_are_both_named(bench):
     bench.add().add("--cipher", "mini", name="other")
     for design in ("mini", "other"):
         bench.run(design=design)
-    named = "Behind mini, in the row of mini: other (other)."
+    named = "The row of mini also stands for other (other)."
     assert named in bench("rank", "--target", "ge").stdout
     assert named in bench("rank", "--target", "ge", "--format", "json").stderr
