@@ -1,6 +1,10 @@
 import json
 
+from cipherbench.db.storage.archive import Archive
 from cipherbench.harness.backends import registry
+from cipherbench.harness.workspace import Workspace
+from cipherbench.web.app import create_app
+from cipherbench.web.source import Source
 from in_process import command
 from made_up_backend import Abacus
 
@@ -20,9 +24,10 @@ def test_a_new_back_end_reaches_run_check_rank_and_the_site(tmp_path, monkeypatc
     done("run", config)
     (row,) = json.loads(done("rank", "--target", "abacus", "--kind", "block", "--format", "json"))
     assert (row["area"], row["fmax_mhz"]) == (77, 321)
-    done("site", tmp_path / "site")
-    pages = [page.read_text() for page in (tmp_path / "site").rglob("*.html")]
-    assert any("An abacus" in page and "321" in page for page in pages)
+    archive = Archive(Workspace(tmp_path / "ws").store)
+    site = create_app(Source(archive, lambda: lambda _: None)).test_client()
+    page = site.get("/?target=abacus&kind=block").text
+    assert "An abacus" in page and "321" in page
     done("check", config, "--baseline", baseline, "--update")
     done("check", config, "--baseline", baseline)
     baseline.write_text(baseline.read_text().replace('"value": 77', '"value": 7'))
