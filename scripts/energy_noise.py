@@ -78,7 +78,7 @@ async def _line(design: Design) -> list[str]:
 
 def main() -> None:
     headings = ["design", ">area, over builds", ">clock, over builds", ">energy, over builds"]
-    headings += [">energy, over data", ">the same at 64 bytes"]
+    headings += [">energy, over data", ">energy at 64 bytes, over data"]
     designs = Catalogue().select(sys.argv[1:] or _DESIGNS)
     print(table(headings, [asyncio.run(_line(design)) for design in designs]))
 

@@ -212,7 +212,7 @@ FIGURES = [
         "Energy on standard cells, with glitches and leakage",
         better="lower",
         metric=Metric("energy", "energy", counts_area=True),
-        tolerance_percent=7,  # from scripts/energy_noise.py
+        tolerance_percent=11,  # from scripts/energy_noise.py
     ),
     _consumed("mw", "power_mw", "mW", "Power on standard cells", better="lower", in_rankings=any),
     _consumed("clock_mw", "power_clock_mw", "clock mW", "The clock pins' share of the power"),

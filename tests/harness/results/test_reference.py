@@ -1,6 +1,5 @@
 """The results that ship, and `run --like-reference`."""
 
-from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -55,8 +54,7 @@ def test_a_reference_result_has_figures_unless_it_is_too_much_for_ice40():
 
 def test_no_reference_result_is_stale_or_missing():
     requests = reference_requests(Catalogue())
-    least_effort = [replace(r, seed_count=1, tries_wide_luts=False) for r in requests]
-    due = [f"{request}: {reason}" for request, reason in outdated(least_effort, Catalogue())]
+    due = [f"{request}: {reason}" for request, reason in outdated(requests, Catalogue())]
     assert due == [], "run `make reference`"
     assert len(our_results()) == len(requests)
 
