@@ -5,16 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from markdown_blocks import code, table
-from results_claims import (
-    ARX,
-    TOGETHER_IN_PAPER,
-    Answer,
-    at_least,
-    below,
-    extreme,
-    paper_ratio,
-    together,
-)
+from results_claims import Answer, at_least, below
 from results_evidence import (
     CELLS_NOISE,
     UNMEASURED,
@@ -23,9 +14,11 @@ from results_evidence import (
     Ratio,
     Spread,
     claims_table,
+    extreme,
     inferred,
 )
 from results_evidence import CELLS_TARGET as TARGET
+from results_printed import ARX, TOGETHER_IN_PAPER, paper_ratio, together
 
 from cipherbench.db.figures.formats import MISSING, as_printed, figure, number
 from cipherbench.db.figures.rows import Row

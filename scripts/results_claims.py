@@ -16,11 +16,13 @@ from results_evidence import (
     Claim,
     Evidence,
     Ratio,
+    extreme,
     inferred,
 )
+from results_printed import ARX, TOGETHER_IN_PAPER, paper_ratio, published, together
 
 from cipherbench.db.figures.formats import MISSING, number
-from cipherbench.db.views.published import ROUTED_TARGET, PrintedFigure, papers
+from cipherbench.db.views.published import ROUTED_TARGET
 from cipherbench.db.wording import listed
 
 PAGE_NAME = "results-papers.md"
@@ -42,16 +44,6 @@ class Answer(NamedTuple):
     answer: str
     claims: list[Claim]
     details: list[str]
-
-
-def _published(place: str, name: str) -> PrintedFigure:
-    tables = (table for paper in papers() for table in paper.tables if table.place == place)
-    return next(figure for table in tables for figure in table.figures if figure.name == name)
-
-
-def paper_ratio(place: str, name: str, base: str, field: str) -> Ratio:
-    over, under = (getattr(_published(place, figure), field) for figure in (name, base))
-    return Ratio(over / under)
 
 
 def below(text: str, paper: Ratio | str, here: Ratio, limit: float = 1) -> Claim:
@@ -213,7 +205,7 @@ def elmd(evidence: Evidence) -> Answer:
         return _smaller(evidence, text, paper, (design, base), AREA_TARGET, limit)
 
     def smaller(text: str, design: str, opponent: str, limit: float = 1) -> Claim:
-        base = _published("Slide 12", opponent).nearest
+        base = published("Slide 12", opponent).nearest
         assert base is not None
         theirs = in_paper("area", "ELmD(6,6)" if design == short else "ELmD(10,10)", opponent)
         return sized(text, theirs, design, base, limit)
@@ -273,38 +265,6 @@ def elmd(evidence: Evidence) -> Answer:
     )
 
 
-class _Arx(NamedTuple):
-    """An algorithm, and its dedicated core in the CoARX paper's Table 4."""
-
-    name: str
-    algorithm: str
-    gates: int
-    throughput_mbps: int
-
-    @property
-    def designs(self) -> tuple[str, str]:
-        return f"coarx-{self.algorithm}", f"{self.algorithm}-iter"
-
-    @property
-    def speed_in_paper(self) -> float:
-        """CoARX's throughput over the dedicated core's."""
-        return (_published("Tables 2 and 3", self.name).throughput_mbps or 0) / self.throughput_mbps
-
-    @property
-    def tpa_in_paper(self) -> float:
-        return self.speed_in_paper * self.gates / COARX_GATES
-
-
-COARX_GATES = 95_000
-ARX = (
-    _Arx("BLAKE-512", "blake512", 79_000, 16_500),
-    _Arx("Skein-512", "skein512", 43_130, 6_730),
-    _Arx("HC-128", "hc128", 13_660, 12_860),
-    _Arx("Salsa20/20", "salsa20", 22_810, 4_670),
-    _Arx("ChaCha20", "chacha20", 22_440, 4_670),
-)
-
-
 def coarx(evidence: Evidence) -> Answer:
     efficiencies = {arx: evidence.ratio(*arx.designs, "tp_logic") for arx in ARX}
     gaps = ", ".join(
@@ -356,37 +316,6 @@ def coarx(evidence: Evidence) -> Answer:
             table([*headings, *half, ">throughput/logic", ">in the paper"], lines),
         ],
     )
-
-
-def extreme(choose: Callable[..., Ratio], ratios: Sequence[Ratio]) -> Ratio:
-    if any(ratio.value is None for ratio in ratios):
-        return Ratio(None)
-    return choose(ratios, key=lambda ratio: ratio.value)
-
-
-class Together(NamedTuple):
-    """CoARX over the five dedicated cores together."""
-
-    size: Ratio
-    efficiency: Ratio
-    """Throughput per size, for the algorithm other than BLAKE that suits CoARX least."""
-
-
-_BUT_BLAKE = [arx for arx in ARX if arx.name != "BLAKE-512"]
-_SHARE_IN_PAPER = COARX_GATES / sum(arx.gates for arx in ARX)
-TOGETHER_IN_PAPER = Together(
-    Ratio(_SHARE_IN_PAPER), Ratio(min(arx.speed_in_paper for arx in _BUT_BLAKE) / _SHARE_IN_PAPER)
-)
-
-
-def together(evidence: Evidence, size: str, target: str = ROUTED_TARGET) -> Together:
-    arrays, cores = (
-        [evidence.value(arx.designs[side], size, target) or 0 for arx in ARX] for side in (0, 1)
-    )
-    speeds = [evidence.ratio(*arx.designs, "throughput_mbps", target) for arx in _BUT_BLAKE]
-    slowest, share = extreme(min, speeds), max(arrays) / sum(cores) if all(arrays + cores) else None
-    efficiency = slowest.value / share if slowest.value and share else None
-    return Together(Ratio(share), Ratio(efficiency, slowest.spread))
 
 
 def _against_the_five_on_fpga(evidence: Evidence) -> list[Claim]:

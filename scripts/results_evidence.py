@@ -1,6 +1,6 @@
 """Ratios between measured designs, and what they say of a claim."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from markdown_blocks import code, table
@@ -74,6 +74,12 @@ class Ratio(NamedTuple):
         if self.value * self.spread.low < limit < self.value * self.spread.high:
             return CLOSE
         return HOLDS if (self.value < limit) == wanted_below else FAILS
+
+
+def extreme(choose: Callable[..., Ratio], ratios: Sequence[Ratio]) -> Ratio:
+    if any(ratio.value is None for ratio in ratios):
+        return Ratio(None)
+    return choose(ratios, key=lambda ratio: ratio.value)
 
 
 class Claim(NamedTuple):

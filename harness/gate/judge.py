@@ -7,6 +7,7 @@ from cipherbench.db.figures.formats import number
 from cipherbench.db.figures.rows import NOISE_SEEDS
 from cipherbench.db.figures.table import FIGURES
 from cipherbench.db.records import Result
+from cipherbench.db.wording import counted
 from cipherbench.harness.config import GateRule
 from cipherbench.harness.gate.baseline import AreaFigures, BaselineEntry, ClockFigures
 from cipherbench.harness.gate.cycles import judge_cycles
@@ -181,7 +182,7 @@ def _clock_tolerance(before: ClockFigures, rule: GateRule) -> float:
 def _clock(before: ClockFigures, seen: Observation, rule: GateRule) -> Finding:
     (old, new), tolerance = _clocks(before, seen), _clock_tolerance(before, rule)
     change, seeds = percent_change(old, new), len(seen.seeds_mhz)
-    words = f"{old:.1f} -> {new:.1f} MHz, {change:+.1f}% on {seeds} seed{'s' * (seeds > 1)}"
+    words = f"{old:.1f} -> {new:.1f} MHz, {change:+.1f}% on {counted(seeds, 'seed')}"
     words += f" ({seen.result.clock_basis})" * bool(seen.result.clock_basis)
     outcome = _outcome(change, tolerance)
     details = _path(seen.result) if outcome == "failed" else []
