@@ -7,9 +7,11 @@ from cipherbench.flows.hdl.parameters import top_parameters
 from cipherbench.flows.hdl.sources import Sources
 from cipherbench.flows.hdl.units import code, line_at, top_file
 
-# GHDL would call the C function, or write the file, with the user's rights.
+# GHDL would call the C function, or open any file, with the user's rights. No digest would cover
+# what it read. A file that is only a parameter opens nothing, but an extended name could hide one.
 _REACHES_OUT = re.compile(
-    r"\b(?:foreign|write_mode|append_mode|file_open_kind|file\b[^;]*\bis\s+out)\b", re.IGNORECASE
+    r"""\b(?:foreign|file_open)\b|\bfile\b[^;()":]*(?:\\|:[^;()"]*(?:\\|\b(?:open|is)\b))""",
+    re.IGNORECASE,
 )
 # GMU's first package has `use ieee.math_real."ceil"`, which only the vendors' tools accept.
 _QUOTED_NAME = re.compile(r'(?<=math_real)\."(?!mod"|abs"|rem")(\w+)"', re.IGNORECASE)
@@ -23,7 +25,7 @@ def vhdl_files(sources: Sources) -> dict[str, bytes]:
         if found := _REACHES_OUT.search(text):
             raise FlowError(
                 f"{file.origin}:{line_at(text, found.start())}: error: a core may not call foreign "
-                "code or write files. Put this between `-- pragma translate_off` and `translate_on`"
+                "code or open files. Put this between `-- pragma translate_off` and `translate_on`"
             )
         files[file.name] = _QUOTED_NAME.sub(r". \1 ", text).encode("latin-1")
     return files

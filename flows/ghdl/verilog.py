@@ -133,7 +133,9 @@ class _Writer:
             if cell.kind in ("$inout", "$iinout") and cell.inputs[0] is None:
                 raise _unsupported(cell, "an inout port that is used as an input")
             if any(self._is_edge(net) for net in cell.inputs):
-                raise _unsupported(cell, "a clock edge that clocks no register")
+                raise _unsupported(
+                    cell, "a register with two clocks, or a clock edge that clocks none,"
+                )
             value = gates.expression(cell, operands)
             if value is None:
                 raise _unsupported(cell, _UNSUPPORTED.get(cell.kind, f"GHDL's gate {cell.kind}"))

@@ -252,6 +252,7 @@ HELD = "signal held : std_logic_vector(15 downto 0);"
 PART_LATCH = """out_data <= held; process (in_data, rst) begin held(0) <= in_data(0);
     {} held(15 downto 1) <= in_data(15 downto 1); {} end process;"""
 WRITES = 'process is file f : std.textio.text open write_mode is "{}"; begin wait; end process;'
+OPENS_LATER = 'process is file f : std.textio.text; begin file_open(f, "/rom.txt"); end process;'
 
 
 @pytest.mark.parametrize(
@@ -271,7 +272,11 @@ WRITES = 'process is file f : std.textio.text open write_mode is "{}"; begin wai
             COMPONENT,
             r":12:.* module CORE",
         ),
-        (WRITES.format("x"), "", ":9: error: a core may not call foreign code or write files"),
+        (WRITES.format("x"), "", ":9: error: a core may not call foreign code or open files"),
+        ("", 'file rom : std.textio.text is "/rom.txt";', ":7: .*open files"),
+        ("", 'file rom, more : std.textio.text is in "/rom.txt";', ":7: .*open files"),
+        ("", r'file \a;b\ : std.textio.text open read_mode is "/rom.txt";', ":7: .*open files"),
+        (OPENS_LATER, "", ":9: .*open files"),
         (
             "",
             'procedure p is begin end; attribute foreign of p : procedure is "x";',
@@ -290,6 +295,13 @@ def test_code_for_simulation_only_is_left_out(shared_workspace, tmp_path):
     sources = sources_of(tmp_path, {"top.vhd": vhdl_top(f"{hidden}\nout_data <= in_data;")})
     assert answers(shared_workspace, sources, [1]) == [1]
     assert not (tmp_path / "log").exists()
+
+
+def test_a_mention_of_a_file_opens_none(shared_workspace, tmp_path):
+    unused = "procedure p(file f : std.textio.text) is begin end;"
+    body = 'out_data <= in_data; assert true report "the register file is full";'
+    sources = sources_of(tmp_path, {"top.vhd": vhdl_top(body, unused)})
+    assert answers(shared_workspace, sources, [1]) == [1]
 
 
 def test_a_deferred_constant_keeps_the_bounds_that_its_body_gives(shared_workspace, tmp_path):
