@@ -109,7 +109,10 @@ class CoreLibrary:
             where = str(core.core_file)
             yield core
         except DependencyError as error:
-            missing = f"{where}: FuseSoC finds no core {error.value}"
+            # The error's value is the main core's name, even if a dependency is at fault.
+            missing = f"{where}: FuseSoC finds no core of that name"
+            if error.msg:
+                missing = f"{where}: FuseSoC cannot meet a dependency. {error.msg.strip()}"
             raise SourceError("\n".join([missing, *unread])) from None
         except (RuntimeError, SyntaxError, ValueError, KeyError) as error:
             raise SourceError(f"{where}: {error}") from None
