@@ -93,7 +93,7 @@ def plot(
     ],
     name: Annotated[
         Literal["scatter", "bars", "sizes", "energy"],
-        typer.Option("--plot", help="Throughput against logic, relative bars, or against size."),
+        typer.Option("--plot", help="Throughput against logic or size, bars, or energy."),
     ] = "scatter",
     colour: Annotated[
         Literal["cipher", "security", "conformance", "origin", "cores"],

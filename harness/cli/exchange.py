@@ -30,7 +30,7 @@ def export(
         Path, typer.Argument(metavar="PATH", help="A new folder, or a file that ends in .json.")
     ],
     sources: Annotated[
-        bool, typer.Option("--sources", help="Add each result's sources, and a script to build it.")
+        bool, typer.Option("--sources", help="Add each current result's sources and build script.")
     ] = False,
     designs: OnlyDesignsOption = None,
     targets: OnlyTargetsOption = None,

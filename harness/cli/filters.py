@@ -92,7 +92,7 @@ def _filters(
         bool, _flag("--hide-restricted", "Hide designs that fall short of the API.")
     ] = False,
     relative: Annotated[
-        bool, _flag("--relative", "Divide by the best AES-GCM or AES, or else by the first row.")
+        bool, _flag("--relative", "Divide by a baseline: as a rule the best AES-GCM or AES.")
     ] = False,
     baseline: Annotated[
         str | None, typer.Option(metavar="DESIGN", help="Divide by this design's figures.")

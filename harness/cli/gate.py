@@ -35,7 +35,9 @@ def check(
     output: Annotated[Literal["text", "md", "junit", "json"], typer.Option("--format")] = "text",
     reports: Annotated[
         list[Path] | None,
-        typer.Option("--report", metavar="FILE", help="Also write a .md, .xml, .json or .txt."),
+        typer.Option(
+            "--report", metavar="FILE", help="Also write a .md, .xml, .json or .txt. Repeatable."
+        ),
     ] = None,
     designs: DesignsOption = None,
     targets: TargetsOption = None,

@@ -48,7 +48,7 @@ def scope_of(
     With `chooses_points`, the command line picks points of a sweep, and the others are not missed.
     """
     if config.search:
-        raise InputError("the gate builds the default recipe: remove [search] from its config")
+        raise InputError("the gate does not search for a recipe: remove [search] from its config")
     absent = [k for k in recorded if k[1] in config.targets and catalogue.find(k[0]) is None]
     gone = [key for key in absent if all_own or any(_names(p, key[0]) for p in config.designs)]
     patterns = [
