@@ -16,6 +16,11 @@ def bullets(items: Iterable[str]) -> str:
     return "\n".join(f"- {item}" for item in items)
 
 
+def sentences(*some: str) -> str:
+    """One paragraph, without those that are empty."""
+    return " ".join(filter(None, some))
+
+
 def code(*names: str) -> str:
     return ", ".join(f"`{name}`" for name in names)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from math import inf
 from typing import NamedTuple
 
-from markdown_blocks import bullets, code, table
+from markdown_blocks import bullets, code, sentences, table
 from results_evidence import (
     AREA_TARGET,
     CLOSE,
@@ -130,11 +130,11 @@ def _line_against(evidence: Evidence, line: str, gcm: str) -> list[Claim]:
 
 
 def held_by_api(evidence: Evidence, designs: Iterable[str], target: str = ROUTED_TARGET) -> str:
-    """A sentence to append, if the clock of any of them says less about its cipher."""
+    """A sentence, if the clock of any of them says less about its cipher."""
     held = [code(design) for design in designs if evidence.is_limited_by_api(design, target)]
     if not held:
         return ""
-    return f" On `{target}`, the critical path of {listed(held)} lies in the API, not the cipher."
+    return f"On `{target}`, the critical path of {listed(held)} lies in the API, not the cipher."
 
 
 def llama(evidence: Evidence) -> Answer:
@@ -155,14 +155,16 @@ def llama(evidence: Evidence) -> Answer:
             *(claim for each in (shallow, gcm) for claim in _line_against(evidence, line, each)),
         ),
         [
-            "We compare each AES-GCM pipeline with the LLAMA design of lowest latency that has its "
-            "throughput. LLAMA takes no long messages, so both throughputs are for 1536 bytes, "
-            f"where {listed(at_1536) or f'AES-GCM is {UNMEASURED}'}. "
-            "LLAMA has a 256-bit key, takes no AD and has one length per key; the "
-            "AES-GCM pipelines take any AD and length. Our AES-GCM has three stages to a round, "
-            "which buys its clock with cycles of latency. `aes256-gcm-line-1s` has one, and is "
-            "the nearer to the paper's opponent."
-            + held_by_api(evidence, [*_LLAMA_PIPELINES, *_GCM_PIPELINES]),
+            sentences(
+                "We compare each AES-GCM pipeline with the LLAMA design of lowest latency that has "
+                "its throughput. LLAMA takes no long messages, so both throughputs are for 1536 "
+                f"bytes, where {listed(at_1536) or f'AES-GCM is {UNMEASURED}'}. "
+                "LLAMA has a 256-bit key, takes no AD and has one length per key; the AES-GCM "
+                "pipelines take any AD and length. Our AES-GCM has three stages to a round, which "
+                "buys its clock with cycles of latency. `aes256-gcm-line-1s` has one, and is the "
+                "nearer to the paper's opponent.",
+                held_by_api(evidence, [*_LLAMA_PIPELINES, *_GCM_PIPELINES]),
+            ),
             "The paper gives tables and draws no conclusion, so these claims come from its "
             "Virtex-7 table, against Helion's AES-GCM of 19 cycles. It prints the latency of "
             "4d4u-x2 as 4/8 cycles and 20.6 ns, which is 4 of them; the second ratio is for 8. In "
@@ -208,7 +210,9 @@ def elmd(evidence: Evidence) -> Answer:
         base = published("Slide 12", opponent).nearest
         assert base is not None
         theirs = in_paper("area", "ELmD(6,6)" if design == short else "ELmD(10,10)", opponent)
-        return sized(text, theirs, design, base, limit)
+        claim = sized(text, theirs, design, base, limit)
+        unlike = f"our {opponent} shares its rounds between the directions, and theirs does not"
+        return claim._replace(aside="; ".join(filter(None, [claim.aside, unlike])))
 
     short, full, gcm = "elmd-6-6-pipe", "elmd-10-10-pipe", "aes128-gcm-pipe"
     iterative = "elmd-6-6-iter", "elmd-10-10-iter"
@@ -259,7 +263,9 @@ def elmd(evidence: Evidence) -> Answer:
         [
             "The slides' AES-GCM is another group's, on a Virtex-5, and their ratio "
             "to its area is in slices. The limit of 1.25× is ours, since the slides give none. All "
-            "our pipelines have three stages to a round.",
+            "our pipelines have three stages to a round. The slides build OCB3 and COPA from a "
+            "separate AES core for each direction. Ours share a two-way pipeline, while our ELmD "
+            "has a forward layer and an inverse one.",
             evidence.figures([short, full, gcm, *_ELMD_OPPONENTS, *iterative]),
         ],
     )

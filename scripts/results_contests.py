@@ -72,10 +72,10 @@ def with_warnings(row: Row) -> str:
 
 
 def smaller_but_unsafe(evidence: Evidence) -> str:
-    """A sentence to append, if the smallest design owes its place to a rival's fault."""
+    """A sentence, if the smallest design owes its place to a rival's fault."""
     least = min((row.logic for row in answers(evidence, SMALLEST)), default=0)
-    return "".join(
-        f" On `{ROUTED_TARGET}`, {code(row.design)} is smaller still, with {number(row.logic)} "
+    return " ".join(
+        f"On `{ROUTED_TARGET}`, {code(row.design)} is smaller still, with {number(row.logic)} "
         "LUTs and flip-flops, but it is unsafe."
         for row in evidence.unsafe_rows()
         if row.kind == "aead" and row.logic < least

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import results_cells
 import results_claims
 import results_public
-from markdown_blocks import code
+from markdown_blocks import code, sentences
 from results_contests import (
     ENERGY_LONG,
     ENERGY_SHORT,
@@ -24,7 +24,16 @@ from results_contests import (
     smaller_but_unsafe,
     with_warnings,
 )
-from results_evidence import CELLS_TARGET, CLOSE, FAILS, HOLDS, UNMEASURED, Evidence, Wanted
+from results_evidence import (
+    CELLS_NOISE,
+    CELLS_TARGET,
+    CLOSE,
+    FAILS,
+    HOLDS,
+    UNMEASURED,
+    Evidence,
+    Wanted,
+)
 
 from cipherbench.db.figures.criteria import METRICS
 from cipherbench.db.figures.rows import Row
@@ -65,9 +74,10 @@ def short_messages(evidence: Evidence) -> str:
 
 def least_logic(evidence: Evidence) -> str:
     on_cells = _best(evidence, answers(evidence, SMALLEST, target=CELLS_TARGET), "logic")
-    return (
-        f"**The smallest** design is {_choice(evidence, SMALLEST)} "
-        f"The smallest on `{CELLS_TARGET}` is {on_cells}.{smaller_but_unsafe(evidence)}"
+    return sentences(
+        f"**The smallest** design is {_choice(evidence, SMALLEST)}",
+        f"The smallest on `{CELLS_TARGET}` is {on_cells}.",
+        smaller_but_unsafe(evidence),
     )
 
 
@@ -132,7 +142,7 @@ def wins_that_fall(evidence: Evidence) -> str:
                     losers.setdefault(contest.target, set()).add(found.first.rows[0].design)
     causes = (results_claims.held_by_api(evidence, sorted(own), on) for on, own in losers.items())
     said = ". ".join(falls) or "none"
-    return f"**Wins that depend on the target or the unit:** {said}.{''.join(causes)}"
+    return sentences(f"**Wins that depend on the target or the unit:** {said}.", *causes)
 
 
 def ours_and_public(evidence: Evidence) -> str:
@@ -201,17 +211,20 @@ def scope(evidence: Evidence, wanted: Wanted, page: str = "") -> str:
         and _could_win(evidence, design)
     )
     gaps = [f"{missing[t]} on `{t}`" for t in (ROUTED_TARGET, CELLS_TARGET) if missing[t]]
-    return (
+    absent = results_public.not_on_cells(evidence)
+    return sentences(
         f"These findings are for authenticated encryption on `{ROUTED_TARGET}` (a Lattice ECP5), "
         f"or, where they say so, on `{CELLS_TARGET}` (standard cells after synthesis, at the "
         "typical corner and with no clock tree). The key is already loaded, if the core can keep "
         "one. Efficiency is throughput per unit of logic. Logic is LUTs plus flip-flops, or gate "
         "equivalents (GE) on standard cells. Broken ciphers and cores that failed "
         "verification as unsafe are left out. So are restricted "
-        "designs, which refuse some ordinary inputs, except among the engines that encrypt memory. "
+        "designs, which refuse some ordinary inputs, except among the engines that encrypt memory.",
+        f"`{CELLS_TARGET}` has no figures for {listed(absent)}." if absent else "",
         f"A lead is within noise if [the spread over seeds]({page}#the-winners-on-each-target) "
-        "could reverse it."
-    ) + (f" **Designs not measured yet could change a winner**: {listed(gaps)}." if gaps else "")
+        f"could reverse it, or on `{CELLS_TARGET}` if it is under {CELLS_NOISE:.0%}.",
+        f"**Designs not measured yet could change a winner**: {listed(gaps)}." if gaps else "",
+    )
 
 
 CHOICES: tuple[Callable[[Evidence], str], ...] = (

@@ -144,6 +144,10 @@ def _coverage(evidence: Evidence, wanted: Wanted) -> list[str]:
         absent = {d: evidence.absence(d, target) for d in designs if not evidence.row(d, target)}
         seeded = sum(row.seeds >= NOISE_SEEDS for row in rows)
         tried = sum(bool(evidence.candidates[row.design, target].result.attempts) for row in rows)
+        public = sum(
+            on == target and found.result.provenance.published is not None
+            for (_, on), found in evidence.candidates.items()
+        )
         lines.append(
             [
                 target,
@@ -152,13 +156,14 @@ def _coverage(evidence: Evidence, wanted: Wanted) -> list[str]:
                 str(tried),
                 *(str(list(absent.values()).count(why)) for why in (TOO_LARGE, CONGESTED)),
                 _names([design for design, why in absent.items() if why == UNMEASURED], designs),
+                str(public),
             ]
         )
-    headings = ["target", ">designs with figures", f">with {NOISE_SEEDS} seeds"]
+    headings = ["target", ">our designs with figures", f">with {NOISE_SEEDS} seeds"]
     headings += [">tried with wide LUTs on and off", ">too large"]
     return [
         "## Coverage",
-        table([*headings, f">{CONGESTED}", UNMEASURED], lines),
+        table([*headings, f">{CONGESTED}", UNMEASURED, ">public cores"], lines),
         bullets(_left_out(evidence)),
         "`make reference` measures what is missing or stale, and `make docs` renews this page.",
     ]

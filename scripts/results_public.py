@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from markdown_blocks import bullets, code, table
+from markdown_blocks import bullets, code, sentences, table
 from results_contests import (
     ENERGY_LONG,
     ENERGY_SHORT,
@@ -88,10 +88,11 @@ def blocks(evidence: Evidence) -> list[str]:
     return [
         "# Our cores and the field's",
         "The public cores were built as their authors published them, on the same tools as ours. "
-        "Each was tried with wide LUTs on and off, and the better build counts. **The comparison "
-        "still favours us**: we tuned our cores on these tools and this device, while their "
-        "authors wrote for the vendors' tools, and some of their cores also hash. Some projects "
-        "have further variants, which were not measured and may be faster or smaller. "
+        "Each was tried with wide LUTs on and off. The build with more throughput per logic "
+        "counts, even where the other is smaller. **The comparison still favours us**: we tuned "
+        "our cores on these tools and this device, while their authors wrote for the vendors' "
+        "tools, and some of their cores also hash. Some projects have further variants, which "
+        "were not measured and may be faster or smaller. "
         "[Public cores](public-cores.md) has each one's source, credit and grade.",
         *_best_against_best(evidence),
         *_like_against_like(evidence),
@@ -117,13 +118,17 @@ def _comparisons(lines: list[list[str]]) -> str:
     return table(top, lines) if lines else f"This is {UNMEASURED}."
 
 
-def _without_energy(evidence: Evidence) -> str:
+def not_on_cells(evidence: Evidence) -> list[str]:
+    """The public cores that could win, but have no figures on standard cells."""
     public = (row.design for row in choices(evidence, cores="public"))
-    absent = sorted(code(design) for design in public if not evidence.row(design, CELLS_TARGET))
-    if not absent:
+    return sorted(code(design) for design in public if not evidence.row(design, CELLS_TARGET))
+
+
+def _without_energy(evidence: Evidence) -> str:
+    if not (absent := not_on_cells(evidence)):
         return ""
     return (
-        f" The rows on energy lack {listed(absent)}, which "
+        f"The rows on energy lack {listed(absent)}, which "
         "[are not built on standard cells](public-cores.md#cores-that-can-be-ranked)."
     )
 
@@ -145,7 +150,7 @@ def _best_against_best(evidence: Evidence) -> list[str]:
         "about 64 bytes is asked twice: with the key already loaded in each core that can keep it, "
         "and with a new key in all.",
         _comparisons(lines),
-        (smaller_but_unsafe(evidence) + _without_energy(evidence)).strip(),
+        sentences(smaller_but_unsafe(evidence), _without_energy(evidence)),
     ]
 
 

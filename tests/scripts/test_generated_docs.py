@@ -189,5 +189,5 @@ def test_a_compact_design_has_figures_or_the_reason_for_none():
     assert "| aead | `large` | does not fit | – | – | – | – | – | 90,000 |" in page
     assert f"| aead | `changed` | {UNMEASURED} | – | – | – | – | – | {UNMEASURED} |" in page
     assert "| aead | `dense` | not routed in time | – |" in page
-    assert "| ice40 | 1 of 4 | 0 | 0 | 1 | 1 | `changed` |" in page
+    assert "| ice40 | 1 of 4 | 0 | 0 | 1 | 1 | `changed` | 0 |" in page
     assert "`large` is not ranked on ice40: needs 9,000 cells" in page

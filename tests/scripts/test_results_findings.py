@@ -84,6 +84,12 @@ def test_the_findings_say_how_many_designs_could_still_change_them():
     assert "not measured" not in findings.scope(evidence, wanted[:3])
 
 
+def test_the_findings_name_a_public_core_that_standard_cells_lack():
+    results = public("absent"), public("built"), public("built", target="nangate45")
+    assert "`nangate45` has no figures for `absent`." in findings.scope(evidence_of(*results), [])
+    assert "has no figures" not in findings.scope(evidence_of(*results[1:]), [])
+
+
 def test_a_winner_s_short_tag_is_named():
     said = findings.least_logic(evidence_of(result("new", tag_bits=64)))
     assert "`new` (64-bit tag)" in said
