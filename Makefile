@@ -9,7 +9,7 @@ run: .venv/run.ok
 	@$(BIN)/cipherbench run configs/quick.toml
 
 test: .venv/test.ok
-	$(BIN)/python -m pytest -n auto
+	$(BIN)/python -m pytest -n auto --dist worksteal
 
 # Verification, cycles and area of the quick config, and the clock too of its smallest design.
 CHECK := $(BIN)/cipherbench check configs/quick.toml --baseline configs/baseline.json

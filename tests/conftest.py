@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 from functools import cache
@@ -10,6 +11,18 @@ from cipherbench.flows.steps.tools import NativeTool
 from cipherbench.harness.designs.catalogue import Catalogue
 from cipherbench.harness.workspace import Workspace
 from support import TOY_CORES, require, verdict_on
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since a test often waits for a step that another is building."""
+    return (yield) + 1
+
+
+def pytest_collection_finish():
+    """As in the command. Otherwise the collector takes a third of the time that Python does."""
+    gc.freeze()
+    gc.set_threshold(100_000)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -14,6 +14,7 @@ from playwright.sync_api import Error, expect, sync_playwright
 
 from cipherbench.db.storage.bundle import write_bundle
 from cipherbench.db.storage.store import Store
+from cipherbench.web.plots.canvas import Plot
 from in_process import command
 from made_up import field, result
 from support import require, serving
@@ -212,8 +213,14 @@ def test_marks_are_in_view_and_lead_to_their_meaning(marked, visit, width):
 
 
 @pytest.fixture
-def static(workspace, tmp_path):
-    """A static copy, served from under a prefix."""
+def static(workspace, tmp_path, monkeypatch):
+    """A static copy, served from under a prefix. Its PDFs are empty, as no page shows them."""
+    render = Plot.render
+    monkeypatch.setattr(
+        Plot,
+        "render",
+        lambda plot, kind, *rest: b"" if kind == "pdf" else render(plot, kind, *rest),
+    )
     folder = tmp_path / "some" / "prefix"
     command("site", folder, workspace=workspace, status=0)
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from itertools import cycle
 
 import pytest
 
@@ -54,25 +55,26 @@ def undisturbed(tmp_path_factory):
     return figures(workspace)
 
 
-@pytest.mark.parametrize("moment", range(2 * STEPS))
-def test_a_killed_run_is_resumed(moment, undisturbed, started, tmp_path):
-    """Just after each step has begun, and just after each has ended."""
-    run = start_cipherbench(started, *RUN, workspace=tmp_path)
-    progress = ""
-    while len(begun(progress)) + len(finished(progress)) <= moment:
-        line = run.stderr.readline()
-        assert line, progress
-        progress += line
-    time.sleep(random.Random(moment).uniform(0, 0.03))
-    run.kill()
-    progress += run.stderr.read()
-    eventually(lambda: not tools_in(tmp_path))
-    assert set(figures(tmp_path)) <= set(undisturbed)
-    assert integrity(tmp_path) == "ok"
-
-    resumed = command(*RUN, workspace=tmp_path)
-    assert (resumed.returncode, figures(tmp_path)) == (0, undisturbed)
-    assert not set(finished(progress)) & set(begun(resumed.stderr))
+def test_a_run_that_is_killed_at_every_step_is_resumed(undisturbed, started, tmp_path):
+    """In turn just after a step has begun, and just after one has ended, until all are built."""
+    chance, built = random.Random(0), []
+    for has_come in cycle([begun, finished]):
+        run, progress = start_cipherbench(started, *RUN, workspace=tmp_path), ""
+        while not has_come(progress) and (line := run.stderr.readline()):
+            progress += line
+        if not has_come(progress):
+            break
+        time.sleep(chance.uniform(0, 0.03))
+        run.kill()
+        progress += run.stderr.read()
+        eventually(lambda: not tools_in(tmp_path))
+        assert set(figures(tmp_path)) <= set(undisturbed)
+        assert integrity(tmp_path) == "ok"
+        assert not set(built) & set(begun(progress))
+        built += finished(progress)
+    assert (run.wait(), figures(tmp_path)) == (0, undisturbed), progress
+    # A kill can fall between a step's end and its report.
+    assert STEPS // 2 <= len(built) <= STEPS
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
