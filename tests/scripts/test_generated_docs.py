@@ -153,7 +153,10 @@ def test_the_findings_name_only_the_failed_claims_that_a_paper_states():
     sizes = {"elmd-6-6-pipe": 2000, "elmd-10-10-pipe": 1000, "ocb3-pipe": 1000}
     page = page_of(*(result(name, target="xc7", luts=luts) for name, luts in sizes.items()))
     assert verdicts(page, "ELmD(6,6) is smaller than") == ["does not hold"] * 2
-    assert re.findall(r"\n  - (.+)", page) == ["ELmD(6,6) is smaller than OCB3, on xc7"]
+    assert re.findall(r"\n  - (.+)", page) == [
+        "ELmD(6,6) is smaller than OCB3, on xc7 "
+        "(our OCB3 shares its rounds between the directions, and theirs does not)"
+    ]
     assert "and 1 of those fail" in page
 
 
