@@ -222,7 +222,8 @@ def scope(evidence: Evidence, wanted: Wanted, page: str = "") -> str:
         "designs, which refuse some ordinary inputs, except among the engines that encrypt memory.",
         f"`{CELLS_TARGET}` has no figures for {listed(absent)}." if absent else "",
         f"A lead is within noise if [the spread over seeds]({page}#the-winners-on-each-target) "
-        f"could reverse it, or on `{CELLS_TARGET}` if it is under {CELLS_NOISE:.0%}.",
+        "could reverse it.",
+        f"On `{CELLS_TARGET}`, a lead of under {CELLS_NOISE:.0%} is within noise.",
         f"**Designs not measured yet could change a winner**: {listed(gaps)}." if gaps else "",
     )
 

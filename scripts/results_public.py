@@ -88,8 +88,9 @@ def blocks(evidence: Evidence) -> list[str]:
     return [
         "# Our cores and the field's",
         "The public cores were built as their authors published them, on the same tools as ours. "
-        "Each was tried with wide LUTs on and off. The build with more throughput per logic "
-        "counts, even where the other is smaller. **The comparison still favours us**: we tuned "
+        "Each was [tried with wide LUTs on and off](option-search.md#recipes), and on "
+        f"`{ROUTED_TARGET}` the build that counts may be the larger one, if it is more efficient. "
+        "**The comparison still favours us**: we tuned "
         "our cores on these tools and this device, while their authors wrote for the vendors' "
         "tools, and some of their cores also hash. Some projects have further variants, which "
         "were not measured and may be faster or smaller. "
