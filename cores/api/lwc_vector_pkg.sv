@@ -12,33 +12,33 @@ package lwc_vector_pkg;
 
   typedef word_t words_t[$];
 
-  // Gives the next line in upper case, with no spaces and no comment; or "#EOF" for ###EOF.
+  // Gives the next line in upper case, with no spaces and no comment.
   /* verilator lint_off UNUSEDSIGNAL */  // version 5.006 does not count $fgetc as a use
   function automatic bit read_line(int handle, output string text);
     /* verilator lint_on UNUSEDSIGNAL */
-    string comment = "";
+    bit in_comment = 0;
     int c;
     text = "";
     for (c = $fgetc(handle); c != -1 && c != Newline && c != Return; c = $fgetc(handle)) begin
-      if (c == "#" || comment != "") comment = {comment, string'(8'(c))};
+      if (c == "#" || in_comment) in_comment = 1;
       else if (c > " " && c < 128) text = {text, string'(8'(c))};
     end
     if (c == Return) begin
       int next = $fgetc(handle);
       if (next != Newline && next != -1) void'($ungetc(next, handle));
     end
-    text = text == "" && comment.substr(0, 5) == "###EOF" ? "#EOF" : text.toupper();
+    text = text.toupper();
     return c != -1 || text != "";
   endfunction
 
-  // With `is_output`, the file is do.txt: it has STT for INS, may have X digits, and ends at ###EOF.
+  // With `is_output`, the file is do.txt: it has STT for INS, and may have X digits.
   function automatic words_t read_words(string path, int width, bit is_output);
     words_t words;
     string text, label, code_label = is_output ? "STT=" : "INS=";
     int handle;
     handle = $fopen(path, "r");
     if (handle == 0) $fatal(1, "FAIL: cannot read %s", path);
-    for (int line = 1; read_line(handle, text) && !(is_output && text == "#EOF"); line++) begin
+    for (int line = 1; read_line(handle, text); line++) begin
       label = text.substr(0, 3);
       if (label == code_label || label == "HDR=" || label == "DAT=") begin
         int bits = 4 * (text.len() - 4);

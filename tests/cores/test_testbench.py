@@ -156,6 +156,11 @@ def test_files_as_people_save_them_pass(built, tmp_path, newline):
     assert len(cycles(simulate(built("toy-16"), tmp_path))) == 1
 
 
+def test_sets_that_are_joined_end_to_end_all_run(built, tmp_path):
+    write_files(tmp_path, {name: f"{text}\n###EOF\n" * 2 for name, text in ONE_CASE.items()})
+    assert len(cycles(simulate(built("toy-16"), tmp_path))) == 2
+
+
 def test_every_core_behind_the_api_has_a_sim_target_of_its_widths(catalogue):
     cores = {}
     for path in (ROOT / "cores").rglob("*.core"):
