@@ -168,8 +168,9 @@ def section(evidence: Evidence) -> list[str]:
     bases = {result.target: result.clock_basis for result in results if result.clock_basis}
     return [
         "## The winners on each target",
-        "Each cell has the best design, its figure, and how many designs took part. Throughput is "
-        "in Mbit/s and latency in nanoseconds. A row that says so counts LUTs in place of "
+        "Each cell has the best design, its figure, how many designs took part, and any design of "
+        "another cipher that ties with it. Throughput is in Mbit/s and latency in nanoseconds. "
+        "A row that says so counts LUTs in place of "
         "[logic](method.md#logic), in which a flip-flop counts as half a LUT on Xilinx devices. "
         "Broken ciphers and restricted designs are left out. Targets differ in which designs they "
         "have ([coverage](#coverage)), so the findings count a win as lost only on a target where "
