@@ -54,9 +54,11 @@ def lost_grade(before: VerifiedAgainst, now: VerifiedAgainst) -> str | None:
 
 def shortfalls(before: VerifiedAgainst, now: VerifiedAgainst) -> Iterator[str]:
     """Names each way in which `now` shows less about the design than `before` did."""
+    # A model's random cases decrypt too, and so take the place of round trips.
+    covered = {*now.cases, "round trip"} if now.against == "model" else {*now.cases}
     if before.against == "model" and now.against != "model":
         yield "no model, where the baseline had one"
-    elif lost := [kind for kind in before.cases if kind not in now.cases]:
+    elif lost := [kind for kind in before.cases if kind not in covered]:
         yield f"no cases of these kinds: {', '.join(lost)}"
     if before.checks == "strict" and now.checks != "strict":
         yield f"the checks '{now.checks}', where the baseline had 'strict'"

@@ -86,6 +86,14 @@ def test_a_description_that_drops_its_model_is_no_pass(core, shared_workspace):
     assert "no model, where the baseline had one" in done.stdout
 
 
+def test_a_description_that_gains_a_model_passes(core, shared_workspace):
+    edit(core / "designs.toml", 'model = "mini_model.py"\n', "")
+    (core / "baseline.json").unlink()
+    check(core, shared_workspace, "--update", status=0)
+    (core / "designs.toml").write_text(DESCRIPTION)
+    check(core, shared_workspace, status=0)
+
+
 FULL = VerifiedAgainst(
     against="model",
     checks="strict",
