@@ -15,9 +15,17 @@ def project_files(root: Path, pattern: str) -> list[Path]:
 
 
 def is_foreign(folder: Path) -> bool:
-    """It is hidden, a workspace, or a Python environment."""
+    """It is hidden, a workspace, a Python environment, or an exported copy of sources."""
     is_environment = folder.name == "site-packages" or os.path.isfile(folder / "pyvenv.cfg")  # noqa: PTH113
-    return folder.name.startswith(".") or is_workspace(folder) or is_environment
+    is_ours = is_workspace(folder) or _is_replica(folder)
+    return folder.name.startswith(".") or is_environment or is_ours
+
+
+def _is_replica(folder: Path) -> bool:
+    """`export --sources` wrote it for a result, or the script in such a folder built in it."""
+    signs = "stored.json", "lib/cipherbench/__init__.py"
+    places = folder, folder / "inputs"
+    return any(all(os.path.isfile(place / sign) for sign in signs) for place in places)  # noqa: PTH113
 
 
 def is_workspace(folder: Path) -> bool:

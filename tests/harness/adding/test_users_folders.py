@@ -4,7 +4,9 @@ import pytest
 
 from cipherbench.harness.project_files import is_workspace
 from cipherbench.harness.workspace import Workspace
+from in_process import command
 from mini import add_mini, added_design, copy_mini
+from processes import run_script
 from support import edit, verdict_on, write
 from tests.harness.adding.small_cores import file_names
 
@@ -43,6 +45,16 @@ def test_the_cache_of_a_run_marks_its_workspace(core, workspace, shared_workspac
     add_mini(copy_mini(core), workspace)
     assert verdict_on(added_design(workspace), shared_workspace).exit_status == 0
     assert any(shared_workspace.root.glob("cache/*/.checksums"))
+
+
+def test_an_export_in_the_repository_is_not_taken_for_its_sources(core, workspace):
+    add_mini(copy_mini(core), workspace)
+    command("run", "--design", "mini", "--target", "ge", workspace=workspace.root, status=0)
+    command("export", core / "bundle", "--sources", workspace=workspace.root, status=0)
+    assert run_script(core / "bundle/ge/mini/run.sh", core).returncode == 0
+    assert len(list(core.rglob("mix.v"))) == 3
+    edit(core / "rtl/mix.v", "endmodule", "wire added;\nendmodule")
+    assert b"wire added;" in b"".join(f.content for f in added_design(workspace).sources().files)
 
 
 def test_adding_again_leaves_an_edit_in_force(core, workspace):
