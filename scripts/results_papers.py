@@ -28,7 +28,7 @@ def blocks(evidence: Evidence, wanted: Wanted) -> list[str]:
                 "EME2, and ELmD's intermediate tags. Neither fits the hardware API.",
                 "The other CAESAR candidates.",
                 "The vendors' AES and AES-GCM cores. The opponents here are our own.",
-                "Power on FPGAs, and ASIC figures after placement or in the papers' processes.",
+                "ASIC figures in the papers' own processes.",
                 "Clocks on the papers' Xilinx and Intel devices. The open tools give only "
                 "[an estimate on Artix-7](artix7-open.md).",
                 "Software on microcontrollers, processors and GPUs.",
