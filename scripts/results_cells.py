@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from markdown_blocks import code, table
+from markdown_blocks import code, sentences, table
 from results_claims import Answer, at_least, below
 from results_evidence import (
     CELLS_NOISE,
@@ -117,11 +117,13 @@ def _leader(ranked: Sequence[Row], missing: Sequence[str]) -> str:
     if not ranked:
         return f"is {UNMEASURED}."
     best, *others = ranked
-    said = f"is {code(best.design)}, with {_line_pj(best.energy_pj_per_bit)} pJ for a line alone."
     limit = (1 + CELLS_NOISE) * best.energy_pj_per_bit
-    if close := [row.design for row in others if row.energy_pj_per_bit < limit]:
-        said += f" Too close to call: {code(*close)}."
-    return said + f" {UNMEASURED.capitalize()}: {code(*missing)}." * bool(missing)
+    close = [row.design for row in others if row.energy_pj_per_bit < limit]
+    return sentences(
+        f"is {code(best.design)}, with {_line_pj(best.energy_pj_per_bit)} pJ for a line alone.",
+        f"Too close to call: {code(*close)}." if close else "",
+        f"{UNMEASURED.capitalize()}: {code(*missing)}." if missing else "",
+    )
 
 
 def _beside(
